@@ -1,0 +1,1 @@
+"""Karawan: a dialect speech campaign, from raw text to a benchmarked release."""
