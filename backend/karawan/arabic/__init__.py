@@ -1,0 +1,1 @@
+"""The three forms of Arabic text: for display, for finding duplicates, and for scoring."""

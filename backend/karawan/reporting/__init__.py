@@ -1,0 +1,1 @@
+"""Tables and charts, as pages show them and as people download them. Needs no database."""
