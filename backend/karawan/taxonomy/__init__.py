@@ -1,0 +1,1 @@
+"""Regions, dialects, varieties and domains."""
