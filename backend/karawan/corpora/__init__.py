@@ -1,0 +1,1 @@
+"""Speech recorded elsewhere, brought in as recordings."""

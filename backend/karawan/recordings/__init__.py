@@ -1,0 +1,1 @@
+"""Takes as they were uploaded, and the audio derived from them."""

@@ -1,0 +1,1 @@
+"""Verdicts on recordings, and the queue that hands recordings to reviewers."""
