@@ -1,0 +1,1 @@
+"""Benchmarking speech recognition models on a release."""

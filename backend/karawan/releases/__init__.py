@@ -1,0 +1,1 @@
+"""Frozen, versioned cuts of the verified corpus."""

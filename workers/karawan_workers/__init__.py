@@ -1,0 +1,1 @@
+"""The Celery application, and the standalone scripts that run models."""

@@ -1,0 +1,1 @@
+"""Standalone model runners. docs/evaluation.md gives their protocol."""
