@@ -1,0 +1,626 @@
+"""First schema"""
+
+import sqlalchemy as sa
+from alembic import op
+from sqlalchemy.dialects import postgresql
+
+revision = "0001"
+down_revision = None
+
+
+def upgrade() -> None:
+    op.create_table(
+        "account",
+        sa.Column("id", sa.BigInteger(), sa.Identity(always=False), nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column(
+            "role",
+            sa.Enum("volunteer", "reviewer", "lead", "admin", name="role", native_enum=False, length=32),
+            nullable=False,
+        ),
+        sa.Column("countries", postgresql.ARRAY(sa.Text()), nullable=False),
+        sa.Column("password_hash", sa.Text(), nullable=True),
+        sa.Column("created_at", sa.DateTime(timezone=True), server_default=sa.text("now()"), nullable=False),
+        sa.Column("signed_in_at", sa.DateTime(timezone=True), nullable=True),
+        sa.Column("disabled_at", sa.DateTime(timezone=True), nullable=True),
+        sa.PrimaryKeyConstraint("id", name=op.f("account_pkey")),
+    )
+    op.create_index("account_name_key", "account", [sa.literal_column("lower(name)")], unique=True)
+    op.create_table(
+        "allowance",
+        sa.Column("key", sa.Text(), nullable=False),
+        sa.Column("used", sa.BigInteger(), nullable=False),
+        sa.Column("resets_at", sa.DateTime(timezone=True), nullable=False),
+        sa.PrimaryKeyConstraint("key", name=op.f("allowance_pkey")),
+    )
+    op.create_table(
+        "consent_form",
+        sa.Column("version", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("text_en", sa.Text(), nullable=False),
+        sa.Column("text_ar", sa.Text(), nullable=False),
+        sa.Column("licence", sa.Text(), nullable=False),
+        sa.Column("created_at", sa.DateTime(timezone=True), server_default=sa.text("now()"), nullable=False),
+        sa.PrimaryKeyConstraint("version", name=op.f("consent_form_pkey")),
+    )
+    op.create_table(
+        "corpus",
+        sa.Column("id", sa.BigInteger(), sa.Identity(always=False), nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("licence", sa.Text(), nullable=False),
+        sa.Column("created_at", sa.DateTime(timezone=True), server_default=sa.text("now()"), nullable=False),
+        sa.PrimaryKeyConstraint("id", name=op.f("corpus_pkey")),
+        sa.UniqueConstraint("name", "licence", name=op.f("corpus_name_licence_key")),
+    )
+    op.create_table(
+        "dialect_group",
+        sa.Column("code", sa.Text(), nullable=False),
+        sa.Column("name_en", sa.Text(), nullable=False),
+        sa.Column("name_ar", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("code", name=op.f("dialect_group_pkey")),
+    )
+    op.create_table(
+        "domain",
+        sa.Column("code", sa.Text(), nullable=False),
+        sa.Column("position", sa.BigInteger(), nullable=False),
+        sa.Column("definition", sa.Text(), nullable=False),
+        sa.Column("name_en", sa.Text(), nullable=False),
+        sa.Column("name_ar", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("code", name=op.f("domain_pkey")),
+    )
+    op.create_table(
+        "job",
+        sa.Column("id", sa.BigInteger(), sa.Identity(always=False), nullable=False),
+        sa.Column("kind", sa.Text(), nullable=False),
+        sa.Column("arguments", postgresql.JSONB(astext_type=sa.Text()), nullable=False),
+        sa.Column(
+            "queue",
+            sa.Enum("audio", "default", "gpu", name="queue", native_enum=False, length=32),
+            nullable=False,
+        ),
+        sa.Column("parent_id", sa.BigInteger(), nullable=True),
+        sa.Column(
+            "state",
+            sa.Enum("queued", "running", "done", "failed", name="jobstate", native_enum=False, length=32),
+            nullable=False,
+        ),
+        sa.Column("done", sa.BigInteger(), nullable=False),
+        sa.Column("total", sa.BigInteger(), nullable=True),
+        sa.Column("attempts", sa.BigInteger(), nullable=False),
+        sa.Column("error", sa.Text(), nullable=True),
+        sa.Column("due_at", sa.DateTime(timezone=True), server_default=sa.text("now()"), nullable=False),
+        sa.Column("created_at", sa.DateTime(timezone=True), server_default=sa.text("now()"), nullable=False),
+        sa.Column("finished_at", sa.DateTime(timezone=True), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["parent_id"], ["job.id"], name=op.f("job_parent_id_fkey"), ondelete="SET NULL"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("job_pkey")),
+    )
+    op.create_index(op.f("job_kind_idx"), "job", ["kind"], unique=False)
+    op.create_index(op.f("job_parent_id_idx"), "job", ["parent_id"], unique=False)
+    op.create_index(
+        op.f("job_queue_id_idx"),
+        "job",
+        ["queue", "id"],
+        unique=False,
+        postgresql_where=sa.text("state IN ('queued', 'running')"),
+    )
+    op.create_table(
+        "options",
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("values", postgresql.JSONB(astext_type=sa.Text()), nullable=False),
+        sa.PrimaryKeyConstraint("name", name=op.f("options_pkey")),
+    )
+    op.create_table(
+        "recognizer",
+        sa.Column("id", sa.BigInteger(), sa.Identity(always=False), nullable=False),
+        sa.Column("model", sa.Text(), nullable=False),
+        sa.Column("revision", sa.Text(), nullable=False),
+        sa.Column("engine", sa.Text(), nullable=False),
+        sa.Column("precision", sa.Text(), nullable=False),
+        sa.Column("decoding", postgresql.JSONB(astext_type=sa.Text()), nullable=False),
+        sa.PrimaryKeyConstraint("id", name=op.f("recognizer_pkey")),
+        sa.UniqueConstraint(
+            "model", "revision", "engine", "precision", "decoding", name="recognizer_identity_key"
+        ),
+    )
+    op.create_table(
+        "region",
+        sa.Column("code", sa.Text(), nullable=False),
+        sa.Column("position", sa.BigInteger(), nullable=False),
+        sa.Column("name_en", sa.Text(), nullable=False),
+        sa.Column("name_ar", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("code", name=op.f("region_pkey")),
+    )
+    op.create_table(
+        "tombstone",
+        sa.Column("hash", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("hash", name=op.f("tombstone_pkey")),
+    )
+    op.create_table(
+        "audit_entry",
+        sa.Column("id", sa.BigInteger(), sa.Identity(always=False), nullable=False),
+        sa.Column("user_id", sa.BigInteger(), nullable=True),
+        sa.Column("action", sa.Text(), nullable=False),
+        sa.Column("details", postgresql.JSONB(astext_type=sa.Text()), nullable=False),
+        sa.Column("created_at", sa.DateTime(timezone=True), server_default=sa.text("now()"), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["user_id"], ["account.id"], name=op.f("audit_entry_user_id_fkey"), ondelete="SET NULL"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("audit_entry_pkey")),
+    )
+    op.create_index(op.f("audit_entry_user_id_idx"), "audit_entry", ["user_id"], unique=False)
+    op.create_table(
+        "dialect",
+        sa.Column("code", sa.Text(), nullable=False),
+        sa.Column("country_code", sa.Text(), nullable=False),
+        sa.Column("region_code", sa.Text(), nullable=False),
+        sa.Column("group_code", sa.Text(), nullable=True),
+        sa.Column("name_en", sa.Text(), nullable=False),
+        sa.Column("name_ar", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(["country_code"], ["dialect.code"], name=op.f("dialect_country_code_fkey")),
+        sa.ForeignKeyConstraint(["group_code"], ["dialect_group.code"], name=op.f("dialect_group_code_fkey")),
+        sa.ForeignKeyConstraint(["region_code"], ["region.code"], name=op.f("dialect_region_code_fkey")),
+        sa.PrimaryKeyConstraint("code", name=op.f("dialect_pkey")),
+    )
+    op.create_table(
+        "hypothesis",
+        sa.Column("recognizer_id", sa.BigInteger(), nullable=False),
+        sa.Column("audio_sha256", sa.Text(), nullable=False),
+        sa.Column("text", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["recognizer_id"], ["recognizer.id"], name=op.f("hypothesis_recognizer_id_fkey")
+        ),
+        sa.PrimaryKeyConstraint("recognizer_id", "audio_sha256", name=op.f("hypothesis_pkey")),
+    )
+    op.create_index(op.f("hypothesis_audio_sha256_idx"), "hypothesis", ["audio_sha256"], unique=False)
+    op.create_table(
+        "release",
+        sa.Column("id", sa.BigInteger(), sa.Identity(always=False), nullable=False),
+        sa.Column("version", sa.Text(), nullable=False),
+        sa.Column("revision", sa.BigInteger(), nullable=False),
+        sa.Column("licence", sa.Text(), nullable=False),
+        sa.Column("job_id", sa.BigInteger(), nullable=True),
+        sa.Column("created_at", sa.DateTime(timezone=True), server_default=sa.text("now()"), nullable=False),
+        sa.Column("published_at", sa.DateTime(timezone=True), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["job_id"], ["job.id"], name=op.f("release_job_id_fkey"), ondelete="SET NULL"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("release_pkey")),
+        sa.UniqueConstraint("version", name=op.f("release_version_key")),
+    )
+    op.create_table(
+        "token",
+        sa.Column("hash", sa.Text(), nullable=False),
+        sa.Column(
+            "kind",
+            sa.Enum("link", "session", "api", name="tokenkind", native_enum=False, length=32),
+            nullable=False,
+        ),
+        sa.Column("user_id", sa.BigInteger(), nullable=False),
+        sa.Column("created_at", sa.DateTime(timezone=True), server_default=sa.text("now()"), nullable=False),
+        sa.Column("expires_at", sa.DateTime(timezone=True), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["user_id"], ["account.id"], name=op.f("token_user_id_fkey"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("hash", name=op.f("token_pkey")),
+    )
+    op.create_index(op.f("token_user_id_idx"), "token", ["user_id"], unique=False)
+    op.create_table(
+        "batch",
+        sa.Column("id", sa.BigInteger(), sa.Identity(always=False), nullable=False),
+        sa.Column("dialect_code", sa.Text(), nullable=False),
+        sa.Column(
+            "variety",
+            sa.Enum("dialect", "msa", "classical", name="variety", native_enum=False, length=32),
+            nullable=False,
+        ),
+        sa.Column("source", sa.Text(), nullable=False),
+        sa.Column("licence", sa.Text(), nullable=True),
+        sa.Column("created_by", sa.BigInteger(), nullable=True),
+        sa.Column("created_at", sa.DateTime(timezone=True), server_default=sa.text("now()"), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["created_by"], ["account.id"], name=op.f("batch_created_by_fkey"), ondelete="SET NULL"
+        ),
+        sa.ForeignKeyConstraint(["dialect_code"], ["dialect.code"], name=op.f("batch_dialect_code_fkey")),
+        sa.PrimaryKeyConstraint("id", name=op.f("batch_pkey")),
+    )
+    op.create_table(
+        "evaluation",
+        sa.Column("id", sa.BigInteger(), sa.Identity(always=False), nullable=False),
+        sa.Column("release_id", sa.BigInteger(), nullable=False),
+        sa.Column("model", sa.Text(), nullable=False),
+        sa.Column(
+            "split",
+            sa.Enum("train", "dev", "test", name="split", native_enum=False, length=32),
+            nullable=False,
+        ),
+        sa.Column("job_id", sa.BigInteger(), nullable=True),
+        sa.Column("created_at", sa.DateTime(timezone=True), server_default=sa.text("now()"), nullable=False),
+        sa.Column("recognizer_id", sa.BigInteger(), nullable=True),
+        sa.Column("release_revision", sa.BigInteger(), nullable=True),
+        sa.Column("device", sa.Text(), nullable=True),
+        sa.Column("normalizer", sa.Text(), nullable=True),
+        sa.Column("failed_clips", sa.BigInteger(), nullable=False),
+        sa.Column("finished_at", sa.DateTime(timezone=True), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["job_id"], ["job.id"], name=op.f("evaluation_job_id_fkey"), ondelete="SET NULL"
+        ),
+        sa.ForeignKeyConstraint(
+            ["recognizer_id"], ["recognizer.id"], name=op.f("evaluation_recognizer_id_fkey")
+        ),
+        sa.ForeignKeyConstraint(
+            ["release_id"], ["release.id"], name=op.f("evaluation_release_id_fkey"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("evaluation_pkey")),
+        sa.UniqueConstraint(
+            "release_id", "model", "split", name=op.f("evaluation_release_id_model_split_key")
+        ),
+    )
+    op.create_table(
+        "invitation",
+        sa.Column("id", sa.BigInteger(), sa.Identity(always=False), nullable=False),
+        sa.Column("hash", sa.Text(), nullable=False),
+        sa.Column("dialect_code", sa.Text(), nullable=False),
+        sa.Column("max_uses", sa.BigInteger(), nullable=False),
+        sa.Column("uses", sa.BigInteger(), nullable=False),
+        sa.Column("created_by", sa.BigInteger(), nullable=True),
+        sa.Column("created_at", sa.DateTime(timezone=True), server_default=sa.text("now()"), nullable=False),
+        sa.Column("expires_at", sa.DateTime(timezone=True), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["created_by"], ["account.id"], name=op.f("invitation_created_by_fkey"), ondelete="SET NULL"
+        ),
+        sa.ForeignKeyConstraint(
+            ["dialect_code"], ["dialect.code"], name=op.f("invitation_dialect_code_fkey")
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("invitation_pkey")),
+        sa.UniqueConstraint("hash", name=op.f("invitation_hash_key")),
+    )
+    op.create_table(
+        "release_exclusion",
+        sa.Column("release_id", sa.BigInteger(), nullable=False),
+        sa.Column("recording_id", sa.Uuid(), nullable=False),
+        sa.Column("reason", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["release_id"], ["release.id"], name=op.f("release_exclusion_release_id_fkey"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("release_id", "recording_id", name=op.f("release_exclusion_pkey")),
+    )
+    op.create_table(
+        "release_item",
+        sa.Column("release_id", sa.BigInteger(), nullable=False),
+        sa.Column("recording_id", sa.Uuid(), nullable=False),
+        sa.Column("speaker_id", sa.Uuid(), nullable=False),
+        sa.Column("text", sa.Text(), nullable=False),
+        sa.Column("country", sa.Text(), nullable=False),
+        sa.Column("dialect", sa.Text(), nullable=False),
+        sa.Column(
+            "variety",
+            sa.Enum("dialect", "msa", "classical", name="variety", native_enum=False, length=32),
+            nullable=False,
+        ),
+        sa.Column("domain", sa.Text(), nullable=True),
+        sa.Column(
+            "subset",
+            sa.Enum("dialectal", "accented", "noise", name="subset", native_enum=False, length=32),
+            nullable=False,
+        ),
+        sa.Column(
+            "split",
+            sa.Enum("train", "dev", "test", name="split", native_enum=False, length=32),
+            nullable=False,
+        ),
+        sa.Column(
+            "gender",
+            sa.Enum("female", "male", "other", name="gender", native_enum=False, length=32),
+            nullable=True,
+        ),
+        sa.Column(
+            "age_group",
+            sa.Enum(
+                "teens",
+                "twenties",
+                "thirties",
+                "forties",
+                "fifties",
+                "sixty_plus",
+                name="agegroup",
+                native_enum=False,
+                length=32,
+            ),
+            nullable=True,
+        ),
+        sa.Column("licence", sa.Text(), nullable=False),
+        sa.Column("audio_key", sa.Text(), nullable=False),
+        sa.Column("sha256", sa.Text(), nullable=False),
+        sa.Column("sample_count", sa.BigInteger(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["release_id"], ["release.id"], name=op.f("release_item_release_id_fkey"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("release_id", "recording_id", name=op.f("release_item_pkey")),
+    )
+    op.create_index(op.f("release_item_recording_id_idx"), "release_item", ["recording_id"], unique=False)
+    op.create_index(op.f("release_item_speaker_id_idx"), "release_item", ["speaker_id"], unique=False)
+    op.create_table(
+        "speaker",
+        sa.Column("id", sa.Uuid(), nullable=False),
+        sa.Column("user_id", sa.BigInteger(), nullable=True),
+        sa.Column("source_hash", sa.Text(), nullable=True),
+        sa.Column("alias", sa.Text(), nullable=False),
+        sa.Column("dialect_code", sa.Text(), nullable=False),
+        sa.Column(
+            "gender",
+            sa.Enum("female", "male", "other", name="gender", native_enum=False, length=32),
+            nullable=True,
+        ),
+        sa.Column(
+            "age_group",
+            sa.Enum(
+                "teens",
+                "twenties",
+                "thirties",
+                "forties",
+                "fifties",
+                "sixty_plus",
+                name="agegroup",
+                native_enum=False,
+                length=32,
+            ),
+            nullable=True,
+        ),
+        sa.Column("paused_at", sa.DateTime(timezone=True), nullable=True),
+        sa.Column("created_at", sa.DateTime(timezone=True), server_default=sa.text("now()"), nullable=False),
+        sa.ForeignKeyConstraint(["dialect_code"], ["dialect.code"], name=op.f("speaker_dialect_code_fkey")),
+        sa.ForeignKeyConstraint(
+            ["user_id"], ["account.id"], name=op.f("speaker_user_id_fkey"), ondelete="SET NULL"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("speaker_pkey")),
+        sa.UniqueConstraint("source_hash", name=op.f("speaker_source_hash_key")),
+        sa.UniqueConstraint("user_id", name=op.f("speaker_user_id_key")),
+    )
+    op.create_index(op.f("speaker_dialect_code_idx"), "speaker", ["dialect_code"], unique=False)
+    op.create_table(
+        "consent",
+        sa.Column("id", sa.BigInteger(), sa.Identity(always=False), nullable=False),
+        sa.Column("speaker_id", sa.Uuid(), nullable=False),
+        sa.Column("form_version", sa.BigInteger(), nullable=False),
+        sa.Column("allows_synthesis", sa.Boolean(), nullable=False),
+        sa.Column("allows_public_samples", sa.Boolean(), nullable=False),
+        sa.Column("created_at", sa.DateTime(timezone=True), server_default=sa.text("now()"), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["form_version"], ["consent_form.version"], name=op.f("consent_form_version_fkey")
+        ),
+        sa.ForeignKeyConstraint(
+            ["speaker_id"], ["speaker.id"], name=op.f("consent_speaker_id_fkey"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("consent_pkey")),
+    )
+    op.create_index(op.f("consent_speaker_id_idx"), "consent", ["speaker_id"], unique=False)
+    op.create_table(
+        "prompt",
+        sa.Column("id", sa.BigInteger(), sa.Identity(always=False), nullable=False),
+        sa.Column("batch_id", sa.BigInteger(), nullable=False),
+        sa.Column("text", sa.Text(), nullable=False),
+        sa.Column("duplicate_key", sa.Text(), nullable=False),
+        sa.Column(
+            "variety",
+            sa.Enum("dialect", "msa", "classical", name="variety", native_enum=False, length=32),
+            nullable=False,
+        ),
+        sa.Column(
+            "status",
+            sa.Enum(
+                "pending",
+                "approved",
+                "rejected",
+                "suspended",
+                name="promptstatus",
+                native_enum=False,
+                length=32,
+            ),
+            nullable=False,
+        ),
+        sa.Column("domain_code", sa.Text(), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["batch_id"], ["batch.id"], name=op.f("prompt_batch_id_fkey"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(["domain_code"], ["domain.code"], name=op.f("prompt_domain_code_fkey")),
+        sa.PrimaryKeyConstraint("id", name=op.f("prompt_pkey")),
+        sa.UniqueConstraint("duplicate_key", "variety", name=op.f("prompt_duplicate_key_variety_key")),
+    )
+    op.create_index(op.f("prompt_batch_id_idx"), "prompt", ["batch_id"], unique=False)
+    op.create_table(
+        "score",
+        sa.Column("evaluation_id", sa.BigInteger(), nullable=False),
+        sa.Column(
+            "subset",
+            sa.Enum("dialectal", "accented", "noise", name="subset", native_enum=False, length=32),
+            nullable=False,
+        ),
+        sa.Column("country", sa.Text(), nullable=False),
+        sa.Column("clips", sa.BigInteger(), nullable=False),
+        sa.Column("word_errors", sa.BigInteger(), nullable=False),
+        sa.Column("words", sa.BigInteger(), nullable=False),
+        sa.Column("character_errors", sa.BigInteger(), nullable=False),
+        sa.Column("characters", sa.BigInteger(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["evaluation_id"], ["evaluation.id"], name=op.f("score_evaluation_id_fkey"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("evaluation_id", "subset", "country", name=op.f("score_pkey")),
+    )
+    op.create_table(
+        "speaker_split",
+        sa.Column("speaker_id", sa.Uuid(), nullable=False),
+        sa.Column(
+            "split",
+            sa.Enum("train", "dev", "test", name="split", native_enum=False, length=32),
+            nullable=False,
+        ),
+        sa.ForeignKeyConstraint(
+            ["speaker_id"], ["speaker.id"], name=op.f("speaker_split_speaker_id_fkey"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("speaker_id", name=op.f("speaker_split_pkey")),
+    )
+    op.create_table(
+        "tally",
+        sa.Column("speaker_id", sa.Uuid(), nullable=False),
+        sa.Column(
+            "variety",
+            sa.Enum("dialect", "msa", "classical", name="variety", native_enum=False, length=32),
+            nullable=False,
+        ),
+        sa.Column(
+            "status",
+            sa.Enum(
+                "processing",
+                "broken",
+                "pending",
+                "disputed",
+                "accepted",
+                "rejected",
+                name="status",
+                native_enum=False,
+                length=32,
+            ),
+            nullable=False,
+        ),
+        sa.Column("recordings", sa.BigInteger(), nullable=False),
+        sa.Column("duration_ms", sa.BigInteger(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["speaker_id"], ["speaker.id"], name=op.f("tally_speaker_id_fkey"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("speaker_id", "variety", "status", name=op.f("tally_pkey")),
+    )
+    op.create_table(
+        "prompt_dialect",
+        sa.Column("dialect_code", sa.Text(), nullable=False),
+        sa.Column("prompt_id", sa.BigInteger(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["dialect_code"], ["dialect.code"], name=op.f("prompt_dialect_dialect_code_fkey")
+        ),
+        sa.ForeignKeyConstraint(
+            ["prompt_id"], ["prompt.id"], name=op.f("prompt_dialect_prompt_id_fkey"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("dialect_code", "prompt_id", name=op.f("prompt_dialect_pkey")),
+    )
+    op.create_index(op.f("prompt_dialect_prompt_id_idx"), "prompt_dialect", ["prompt_id"], unique=False)
+    op.create_table(
+        "prompt_report",
+        sa.Column("id", sa.BigInteger(), sa.Identity(always=False), nullable=False),
+        sa.Column("prompt_id", sa.BigInteger(), nullable=False),
+        sa.Column("user_id", sa.BigInteger(), nullable=False),
+        sa.Column("reason", sa.Text(), nullable=False),
+        sa.Column("created_at", sa.DateTime(timezone=True), server_default=sa.text("now()"), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["prompt_id"], ["prompt.id"], name=op.f("prompt_report_prompt_id_fkey"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["user_id"], ["account.id"], name=op.f("prompt_report_user_id_fkey"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("prompt_report_pkey")),
+        sa.UniqueConstraint("prompt_id", "user_id", name=op.f("prompt_report_prompt_id_user_id_key")),
+    )
+    op.create_index(op.f("prompt_report_user_id_idx"), "prompt_report", ["user_id"], unique=False)
+    op.create_table(
+        "recording",
+        sa.Column("id", sa.Uuid(), nullable=False),
+        sa.Column("speaker_id", sa.Uuid(), nullable=False),
+        sa.Column("country_code", sa.Text(), nullable=False),
+        sa.Column(
+            "variety",
+            sa.Enum("dialect", "msa", "classical", name="variety", native_enum=False, length=32),
+            nullable=False,
+        ),
+        sa.Column(
+            "status",
+            sa.Enum(
+                "processing",
+                "broken",
+                "pending",
+                "disputed",
+                "accepted",
+                "rejected",
+                name="status",
+                native_enum=False,
+                length=32,
+            ),
+            nullable=False,
+        ),
+        sa.Column("created_at", sa.DateTime(timezone=True), server_default=sa.text("now()"), nullable=False),
+        sa.Column("deleted_at", sa.DateTime(timezone=True), nullable=True),
+        sa.Column("upload_id", sa.Uuid(), nullable=True),
+        sa.Column("prompt_id", sa.BigInteger(), nullable=True),
+        sa.Column("consent_id", sa.BigInteger(), nullable=True),
+        sa.Column("corpus_id", sa.BigInteger(), nullable=True),
+        sa.Column("shown_text", sa.Text(), nullable=False),
+        sa.Column("edited_text", sa.Text(), nullable=True),
+        sa.Column("transcript", sa.Text(), nullable=False),
+        sa.Column("original_key", sa.Text(), nullable=False),
+        sa.Column("original_sha256", sa.Text(), nullable=False),
+        sa.Column("codec", sa.Text(), nullable=True),
+        sa.Column("trim_start_ms", sa.BigInteger(), nullable=False),
+        sa.Column("trim_end_ms", sa.BigInteger(), nullable=True),
+        sa.Column("audio_key", sa.Text(), nullable=True),
+        sa.Column("audio_sha256", sa.Text(), nullable=True),
+        sa.Column("sample_count", sa.BigInteger(), nullable=False),
+        sa.Column("duration_ms", sa.BigInteger(), nullable=False),
+        sa.Column("flags", postgresql.ARRAY(sa.Text()), nullable=False),
+        sa.Column("measures", postgresql.JSONB(astext_type=sa.Text()), nullable=False),
+        sa.ForeignKeyConstraint(["consent_id"], ["consent.id"], name=op.f("recording_consent_id_fkey")),
+        sa.ForeignKeyConstraint(["corpus_id"], ["corpus.id"], name=op.f("recording_corpus_id_fkey")),
+        sa.ForeignKeyConstraint(["country_code"], ["dialect.code"], name=op.f("recording_country_code_fkey")),
+        sa.ForeignKeyConstraint(
+            ["prompt_id"], ["prompt.id"], name=op.f("recording_prompt_id_fkey"), ondelete="SET NULL"
+        ),
+        sa.ForeignKeyConstraint(
+            ["speaker_id"], ["speaker.id"], name=op.f("recording_speaker_id_fkey"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("recording_pkey")),
+        sa.UniqueConstraint("speaker_id", "upload_id", name=op.f("recording_speaker_id_upload_id_key")),
+    )
+    op.create_index(op.f("recording_audio_sha256_idx"), "recording", ["audio_sha256"], unique=False)
+    op.create_index(op.f("recording_consent_id_idx"), "recording", ["consent_id"], unique=False)
+    op.create_index(op.f("recording_original_sha256_idx"), "recording", ["original_sha256"], unique=False)
+    op.create_index(op.f("recording_prompt_id_idx"), "recording", ["prompt_id"], unique=False)
+    op.create_index(
+        op.f("recording_status_country_code_created_at_idx"),
+        "recording",
+        ["status", "country_code", "created_at"],
+        unique=False,
+    )
+    op.create_table(
+        "lease",
+        sa.Column("recording_id", sa.Uuid(), nullable=False),
+        sa.Column("reviewer_id", sa.BigInteger(), nullable=False),
+        sa.Column("expires_at", sa.DateTime(timezone=True), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["recording_id"], ["recording.id"], name=op.f("lease_recording_id_fkey"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["reviewer_id"], ["account.id"], name=op.f("lease_reviewer_id_fkey"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("recording_id", name=op.f("lease_pkey")),
+    )
+    op.create_index(op.f("lease_reviewer_id_idx"), "lease", ["reviewer_id"], unique=False)
+    op.create_table(
+        "verdict",
+        sa.Column("id", sa.BigInteger(), sa.Identity(always=False), nullable=False),
+        sa.Column("recording_id", sa.Uuid(), nullable=False),
+        sa.Column("reviewer_id", sa.BigInteger(), nullable=True),
+        sa.Column(
+            "decision",
+            sa.Enum("accept", "reject", "unsure", name="decision", native_enum=False, length=32),
+            nullable=False,
+        ),
+        sa.Column("reasons", postgresql.ARRAY(sa.Text()), nullable=False),
+        sa.Column("comment", sa.Text(), nullable=False),
+        sa.Column("created_at", sa.DateTime(timezone=True), server_default=sa.text("now()"), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["recording_id"], ["recording.id"], name=op.f("verdict_recording_id_fkey"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["reviewer_id"], ["account.id"], name=op.f("verdict_reviewer_id_fkey"), ondelete="SET NULL"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("verdict_pkey")),
+    )
+    op.create_index(op.f("verdict_recording_id_idx"), "verdict", ["recording_id"], unique=False)
+    op.create_index(op.f("verdict_reviewer_id_idx"), "verdict", ["reviewer_id"], unique=False)
