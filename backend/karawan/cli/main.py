@@ -1,0 +1,30 @@
+"""The entry point."""
+
+import signal
+import sys
+
+import typer
+
+from karawan.cli import corpus, evaluation, prompts, releases, serve, users
+from karawan.cli.shared import say
+from karawan.errors import UserError
+
+app = typer.Typer(
+    help="Collect, verify, release and benchmark dialectal Arabic speech.",
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+)
+for module in (serve, users, prompts, corpus, releases, evaluation):
+    app.add_typer(module.app)
+
+
+def main() -> None:
+    # Leave as on Ctrl-C, so that the embedded database is stopped.
+    signal.signal(signal.SIGTERM, lambda number, _frame: sys.exit(128 + number))
+    try:
+        app()
+    except (UserError, OSError) as error:
+        say(f"Error: {error}")
+        sys.exit(1)

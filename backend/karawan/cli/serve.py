@@ -1,0 +1,59 @@
+import logging
+import socket
+from contextlib import nullcontext
+from typing import Annotated
+
+import typer
+
+from karawan.errors import Unavailable
+
+app = typer.Typer()
+
+
+@app.command()
+def serve(
+    host: Annotated[str, typer.Option(help="The address to listen on.")] = "127.0.0.1",
+    port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free port.")] = 8000,
+    demo: Annotated[
+        bool, typer.Option("--demo", help="Run a separate campaign with starter prompts.")
+    ] = False,
+) -> None:
+    """Run the site, with its database and jobs."""
+    import uvicorn
+
+    from karawan.accounts import tokens, users
+    from karawan.core.settings import Settings
+    from karawan.runtime import demo as demo_campaign
+    from karawan.runtime.startup import open_campaign
+    from karawan.runtime.workers import working
+    from karawan.web.app import create_app
+
+    logging.basicConfig(format="%(asctime)s %(levelname)s %(name)s: %(message)s")
+    settings = demo_campaign.settings_for(Settings.load()) if demo else Settings.load()
+    with _listen(host, port) as listener, open_campaign(settings) as context:
+        name = {"0.0.0.0": "127.0.0.1", "::": "[::1]"}.get(host, f"[{host}]" if ":" in host else host)
+        address = settings.public_url or f"http://{name}:{listener.getsockname()[1]}"
+        with context.transaction() as session:
+            people = demo_campaign.populate(session) if demo else [users.first_admin(session)]
+            links = {user.name: tokens.sign_in_link(session, user, address) for user in people if user}
+        # Paths hold the secrets of links, so requests are not logged.
+        server = uvicorn.Config(
+            create_app(context), access_log=False, log_config=None, timeout_graceful_shutdown=10
+        )
+        for user_name, link in links.items():
+            typer.echo(f"Sign in once as {user_name}: {link}")
+        typer.echo(f"Karawan is at {address}, with its data in {settings.data_dir}")
+        with nullcontext() if settings.redis_url else working(context):
+            uvicorn.Server(server).run([listener])
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    try:
+        return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+    except OSError as error:
+        raise Unavailable(
+            "Cannot listen on port %(port)s of %(host)s: %(cause)s",
+            host=host,
+            port=port,
+            cause=error.strerror,
+        ) from error

@@ -1,0 +1,1 @@
+"""Every module here offers a `router`, which the application includes."""
