@@ -1,0 +1,58 @@
+"""What the benchmarks share."""
+
+import statistics
+import subprocess
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from platformdirs import user_cache_path
+from uv import find_uv_bin
+
+from karawan.core.context import Context
+from karawan.core.settings import Settings
+from karawan.runtime.startup import open_campaign
+from tests.support.processes import Command, environment
+
+
+@dataclass(frozen=True)
+class Result:
+    """`ratio` and `goal` are stated so that higher is better."""
+
+    name: str
+    goal: float
+    ratio: float | None = None
+    ours: str = ""
+    peer: str = ""
+    skipped: str | None = None
+
+
+def median_seconds(action: Callable[[], object], repeats: int, warm_up: int = 1) -> float:
+    times = []
+    for _ in range(warm_up + repeats):
+        start = time.perf_counter()
+        action()
+        times.append(time.perf_counter() - start)
+    return statistics.median(times[warm_up:])
+
+
+@contextmanager
+def scratch_campaign() -> Iterator[tuple[Context, Command]]:
+    """Open an empty embedded campaign, with the command line that reaches it."""
+    with tempfile.TemporaryDirectory(prefix="karawan-benchmark-") as folder:
+        settings = Settings(data_dir=Path(folder), database_url=None, redis_url=None, public_url=None)
+        with open_campaign(settings) as context:
+            yield context, Command(environment(data_dir=folder))
+
+
+def peer_python(name: str, *requirements: str) -> Path:
+    """Return the interpreter of a cached environment that holds a peer, apart from ours."""
+    folder = user_cache_path("karawan-benchmarks") / name
+    subprocess.run([find_uv_bin(), "venv", "--quiet", "--allow-existing", folder], check=True)
+    subprocess.run(
+        [find_uv_bin(), "pip", "install", "--quiet", "--python", folder, *requirements], check=True
+    )
+    return folder / "bin" / "python"
