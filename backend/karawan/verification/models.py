@@ -41,3 +41,15 @@ class Lease(Base):
     )
     reviewer_id: Mapped[int] = mapped_column(ForeignKey("account.id", ondelete="CASCADE"), index=True)
     expires_at: Mapped[datetime]
+
+
+class Note(Base):
+    """A lead's message to a speaker, shown on the recording page until it is read."""
+
+    __tablename__ = "note"
+
+    id: Mapped[Serial]
+    speaker_id: Mapped[uuid.UUID] = mapped_column(ForeignKey("speaker.id", ondelete="CASCADE"), index=True)
+    text: Mapped[str]
+    created_at: Mapped[CreatedAt]
+    read_at: Mapped[datetime | None]

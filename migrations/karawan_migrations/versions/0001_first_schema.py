@@ -396,6 +396,19 @@ def upgrade() -> None:
     )
     op.create_index(op.f("consent_speaker_id_idx"), "consent", ["speaker_id"], unique=False)
     op.create_table(
+        "note",
+        sa.Column("id", sa.BigInteger(), sa.Identity(always=False), nullable=False),
+        sa.Column("speaker_id", sa.Uuid(), nullable=False),
+        sa.Column("text", sa.Text(), nullable=False),
+        sa.Column("created_at", sa.DateTime(timezone=True), server_default=sa.text("now()"), nullable=False),
+        sa.Column("read_at", sa.DateTime(timezone=True), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["speaker_id"], ["speaker.id"], name=op.f("note_speaker_id_fkey"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("note_pkey")),
+    )
+    op.create_index(op.f("note_speaker_id_idx"), "note", ["speaker_id"], unique=False)
+    op.create_table(
         "prompt",
         sa.Column("id", sa.BigInteger(), sa.Identity(always=False), nullable=False),
         sa.Column("batch_id", sa.BigInteger(), nullable=False),
