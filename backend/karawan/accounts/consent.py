@@ -7,7 +7,7 @@ from sqlalchemy import select
 from sqlalchemy.dialects.postgresql import insert
 from sqlalchemy.orm import Session
 
-from karawan.accounts.models import Consent, ConsentForm, Speaker
+from karawan.accounts.models import Consent, ConsentForm, Speaker, User
 from karawan.errors import Conflict
 
 
@@ -24,6 +24,12 @@ def latest(session: Session, speaker: Speaker) -> Consent | None:
     return session.scalar(
         select(Consent).where(Consent.speaker_id == speaker.id).order_by(Consent.id.desc()).limit(1)
     )
+
+
+def is_needed(session: Session, user: User) -> bool:
+    """Say whether the user must agree to the current form before recording anything new."""
+    given = user.speaker and latest(session, user.speaker)
+    return given is None or given.form_version != current_form(session).version
 
 
 def give(session: Session, speaker: Speaker, form_version: int) -> Consent:
