@@ -1,7 +1,11 @@
 """From the bytes of any ordinary audio file to mono samples."""
 
 import io
+import time
+from collections.abc import Generator, Iterator
+from contextlib import closing
 from dataclasses import dataclass
+from pathlib import Path
 
 import av
 import numpy as np
@@ -9,44 +13,90 @@ from numpy.typing import NDArray
 
 from karawan.errors import Invalid, TooLarge
 
+MAX_FILE_BYTES = 250_000_000
 MAX_DURATION_S = 600
+MAX_RATE = 192_000
+MAX_PROCESSOR_S = 20
 
-# Playlist formats are left out, because they make the decoder open other files and URLs.
-_CONTAINERS = "wav,flac,ogg,mp3,aac,amr,mov,matroska,aiff,caf"
+_OPTIONS = {
+    # Playlist formats are left out, because they make the decoder open other files and URLs.
+    "format_whitelist": "wav,flac,ogg,mp3,aac,amr,mov,matroska,aiff,caf",
+    "protocol_whitelist": "none",
+    # By default, opening a file reads up to five seconds of it, which takes longer than storing it.
+    "analyzeduration": "1",
+    "max_probe_packets": "1",
+}
+
+Samples = NDArray[np.float32]
 
 
 @dataclass(frozen=True)
 class Sound:
-    samples: NDArray[np.float32]
+    samples: Samples
     rate: int
     codec: str
 
     @property
+    def seconds(self) -> float:
+        return len(self.samples) / self.rate
+
+    @property
     def duration_ms(self) -> int:
-        return round(1000 * len(self.samples) / self.rate)
+        return round(1000 * self.seconds)
+
+
+def read(path: Path) -> bytes:
+    if path.stat().st_size > MAX_FILE_BYTES:
+        raise TooLarge("The file is over %(limit)s MB.", limit=MAX_FILE_BYTES // 10**6)
+    return path.read_bytes()
 
 
 def decode(content: bytes) -> Sound:
     """Decode a whole file. Its length is measured, since a browser's WebM states none."""
+    pieces = list(_pieces(content))
+    samples = np.concatenate([piece.samples for piece in pieces])
+    # A floating-point file can hold values that are not numbers, and one would spoil every measure.
+    np.nan_to_num(samples, copy=False, posinf=1, neginf=-1)
+    return Sound(samples, pieces[0].rate, pieces[0].codec)
+
+
+def codec_of(content: bytes) -> str:
+    """Decode only the beginning of a file, which is enough to refuse what is not audio."""
+    with closing(_pieces(content)) as pieces:
+        return next(pieces).codec
+
+
+def _pieces(content: bytes) -> Generator[Sound]:
+    """Yield at least one piece of sound, or raise an error that says why there is none."""
+    if not content:
+        raise Invalid("The file is empty.")
+    seconds = 0.0
     try:
-        with av.open(io.BytesIO(content), "r", options={"format_whitelist": _CONTAINERS}) as container:
-            if not container.streams.audio:
-                raise Invalid("The file has no sound in it.")
-            stream = container.streams.audio[0]
-            to_float = av.AudioResampler(format="fltp")
-            chunks, seconds, rate = [], 0.0, 0
-            for frame in container.decode(stream):
-                for converted in to_float.resample(frame):
-                    chunks.append(converted.to_ndarray().mean(axis=0, dtype=np.float32))
-                rate = frame.sample_rate
-                seconds += frame.samples / rate
-                if seconds > MAX_DURATION_S:
-                    raise TooLarge(
-                        "The audio is longer than %(minutes)s minutes.", minutes=MAX_DURATION_S // 60
-                    )
-            codec = stream.codec_context.codec.canonical_name
+        with av.open(io.BytesIO(content), "r", options=_OPTIONS, metadata_errors="ignore") as container:
+            for stream in container.streams.audio[:1]:
+                for frame in _frames(container, stream):
+                    seconds += frame.samples / frame.sample_rate
+                    _check_size(seconds, frame.sample_rate)
+                    mono = frame.to_ndarray().mean(axis=0, dtype=np.float32)
+                    yield Sound(mono, frame.sample_rate, stream.codec_context.codec.canonical_name)
     except (av.FFmpegError, ValueError, OSError) as error:
         raise Invalid("The file is not audio, or it is damaged.") from error
-    if not chunks:
+    if not seconds:
         raise Invalid("The file has no sound in it.")
-    return Sound(np.concatenate(chunks), rate, codec)
+
+
+def _frames(container: av.container.InputContainer, stream: av.AudioStream) -> Iterator[av.AudioFrame]:
+    deadline = time.thread_time() + MAX_PROCESSOR_S
+    to_float = av.AudioResampler(format="fltp")
+    for packet in container.demux(stream):
+        if time.thread_time() > deadline:
+            raise TooLarge("The file takes too long to decode.")
+        for frame in stream.decode(packet):
+            yield from to_float.resample(frame)
+
+
+def _check_size(seconds: float, rate: int) -> None:
+    if seconds > MAX_DURATION_S:
+        raise TooLarge("The audio is longer than %(minutes)s minutes.", minutes=MAX_DURATION_S // 60)
+    if rate > MAX_RATE:
+        raise TooLarge("The audio's sample rate is above %(limit)s kHz.", limit=MAX_RATE // 1000)

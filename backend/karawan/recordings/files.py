@@ -2,9 +2,9 @@
 
 import hashlib
 import uuid
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 
-from karawan.audio import conversion, decoding
+from karawan.audio.flags import Measures, raised_by
 from karawan.core.storage import Storage
 from karawan.errors import Invalid
 from karawan.recordings.models import Recording, Status
@@ -28,14 +28,23 @@ class Derived:
     codec: str
     sample_count: int
     duration_ms: int
+    measures: Measures
+
+    @property
+    def flags(self) -> list[str]:
+        return raised_by(self.measures)
 
 
 def derive(original: bytes, trim_start_ms: int = 0, trim_end_ms: int | None = None) -> Derived:
-    sound = conversion.trimmed(decoding.decode(original), trim_start_ms, trim_end_ms)
-    sound = conversion.resampled(sound)
+    # Imported here, so that the server starts without the audio libraries.
+    from karawan.audio import conversion, decoding, measures
+
+    kept = conversion.trimmed(decoding.decode(original), trim_start_ms, trim_end_ms)
+    sound = conversion.resampled(kept)
     if not sound.duration_ms:
         raise Invalid("The file has no sound in it.")
-    return Derived(conversion.to_flac(sound), sound.codec, len(sound.samples), sound.duration_ms)
+    flac = conversion.to_flac(sound)
+    return Derived(flac, sound.codec, len(sound.samples), sound.duration_ms, measures.measure(kept, sound))
 
 
 def attach(storage: Storage, recording: Recording, derived: Derived) -> None:
@@ -49,4 +58,6 @@ def attach(storage: Storage, recording: Recording, derived: Derived) -> None:
     recording.codec = derived.codec
     recording.sample_count = derived.sample_count
     recording.duration_ms = derived.duration_ms
+    recording.flags = derived.flags
+    recording.measures = asdict(derived.measures)
     recording.status = Status.PENDING

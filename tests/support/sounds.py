@@ -1,0 +1,20 @@
+"""Audio files as browsers write them."""
+
+import io
+
+import av
+import numpy as np
+
+RATE = 48_000
+
+
+def encoded(samples, container, codec, **options):
+    """Return mono samples at 48 kHz as a file of 96 kbit/s."""
+    file = io.BytesIO()
+    with av.open(file, "w", format=container, options=options) as output:
+        stream = output.add_stream(codec, rate=RATE, layout="mono")
+        stream.bit_rate = 96_000
+        frame = av.AudioFrame.from_ndarray(samples.astype(np.float32)[None], format="fltp", layout="mono")
+        frame.sample_rate, frame.pts = RATE, 0
+        output.mux([*stream.encode(frame), *stream.encode()])
+    return file.getvalue()
