@@ -15,7 +15,9 @@ from uv import find_uv_bin
 from karawan.core.settings import Settings
 from karawan.errors import Unavailable
 
-_NO_TELEMETRY = {"HF_HUB_DISABLE_TELEMETRY": "1", "ORT_DISABLE_TELEMETRY": "1", "DO_NOT_TRACK": "1"}
+_QUIET = dict.fromkeys(
+    ["HF_HUB_DISABLE_TELEMETRY", "ORT_DISABLE_TELEMETRY", "DO_NOT_TRACK", "HF_HUB_DISABLE_PROGRESS_BARS"], "1"
+)
 
 
 @dataclass(frozen=True)
@@ -51,7 +53,7 @@ def running(settings: Settings, family: str, arguments: Sequence[str]) -> Iterat
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=log,
-                env=os.environ | _NO_TELEMETRY,
+                env=os.environ | _QUIET,
             )
         except OSError as error:
             raise Unavailable("The model's runner could not start: %(cause)s", cause=error) from error

@@ -1,3 +1,4 @@
+from base64 import b64encode
 from dataclasses import asdict
 from typing import Any
 
@@ -9,6 +10,7 @@ from karawan.arabic import normalizers
 from karawan.core import runners
 from karawan.core.database import now
 from karawan.core.jobs import Run
+from karawan.errors import Unavailable
 from karawan.evaluation import runs
 from karawan.evaluation.models import Evaluation, Hypothesis, Recognizer, Score
 from karawan.releases.models import Release, ReleaseItem, Subset
@@ -22,7 +24,7 @@ _CLIPS_PER_REQUEST = 8
 def baselines(run: Run, release_id: int, models: list[str]) -> None:
     """Queue an evaluation of each model, or of the default for the device that this worker has."""
     if not models:
-        with runners.running(run.context.settings, "whisper", ["--probe"]) as runner:
+        with runners.running(run.context.settings, "whisper", []) as runner:
             models = [DEFAULT_BASELINES[runner.receive()["device"]]]
     with run.context.transaction() as session:
         for model in models:
@@ -37,7 +39,10 @@ def evaluate(run: Run, evaluation_id: int) -> None:
         items = session.scalars(chosen.order_by(ReleaseItem.sample_count)).all()
     with runners.running(context.settings, "whisper", [f"--model={evaluation.model}"]) as runner:
         setup = runner.receive()
-        device = setup.pop("device")
+        if "refusal" in setup:
+            raise Unavailable("The model's runner stopped: %(cause)s", cause=setup["refusal"])
+        device = setup["device"]
+        setup = {key: setup[key] for key in ("revision", "engine", "precision", "decoding")}
         with context.transaction() as session:
             recognizer_id = _recognizer_id(session, {"model": evaluation.model, **setup})
             stored = select(Hypothesis.audio_sha256, Hypothesis.text).filter_by(recognizer_id=recognizer_id)
@@ -46,11 +51,12 @@ def evaluate(run: Run, evaluation_id: int) -> None:
         for start in range(0, len(new), _CLIPS_PER_REQUEST):
             run.report(len(items) - len(new) + start, len(items))
             batch = new[start : start + _CLIPS_PER_REQUEST]
-            with context.storage.on_disk([item.audio_key for item in batch]) as paths:
-                runner.send({"audio": list(map(str, paths))})
-                reply = runner.receive()
+            runner.send(
+                {"audio": [b64encode(context.storage.get(item.audio_key)).decode() for item in batch]}
+            )
+            heard = [result["text"] for result in runner.receive()["results"]]
             with context.transaction() as session:
-                for item, text in zip(batch, reply["texts"], strict=True):
+                for item, text in zip(batch, heard, strict=True):
                     texts[item.sha256] = text
                     session.merge(
                         Hypothesis(recognizer_id=recognizer_id, audio_sha256=item.sha256, text=text)

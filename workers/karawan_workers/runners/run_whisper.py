@@ -1,46 +1,80 @@
 # /// script
 # requires-python = ">=3.11"
-# dependencies = ["soundfile", "torch>=2.9", "transformers>=5.27,<6"]
+# dependencies = [
+#     "openvino>=2026.5; platform_machine in 'x86_64 AMD64' and sys_platform != 'darwin'",
+#     "soundfile",
+#     "torch>=2.13",
+#     "transformers>=5.27,<6",
+# ]
 # ///
-"""Transcribe 16 kHz audio with Whisper."""
+"""Whisper, and models tuned from it."""
 
-import argparse
-import json
-import sys
+from collections.abc import Callable
+from importlib.util import find_spec
+from typing import Any
 
-import soundfile
 import torch
-from transformers import AutoProcessor, WhisperForConditionalGeneration
+from transformers import WhisperForConditionalGeneration, WhisperProcessor
 
-DECODING = {"language": "ar", "task": "transcribe", "num_beams": 1, "max_new_tokens": 440}
+import generation
+import whisper_decoder
+from batching import RATE, Audio, Transcript, joined, windows
+from protocol import Model, Order, serve
+
+ALLOWANCE = generation.Allowance()
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--model")
-    parser.add_argument("--probe", action="store_true", help="say which device would be used, and stop")
-    arguments = parser.parse_args()
-    device = "cuda" if torch.cuda.is_available() else "cpu"
-    if arguments.probe:
-        print(json.dumps({"device": device}))
-        return
-    dtype = torch.float16 if device == "cuda" else torch.float32
-    processor = AutoProcessor.from_pretrained(arguments.model)
-    model = WhisperForConditionalGeneration.from_pretrained(arguments.model, dtype=dtype).to(device)
-    setup = {
-        "revision": getattr(model.config, "_commit_hash", None) or "local",
-        "engine": "transformers",
-        "precision": str(dtype).removeprefix("torch."),
-        "decoding": DECODING,
-        "device": device,
-    }
-    print(json.dumps(setup), flush=True)
-    for line in sys.stdin:
-        audio = [soundfile.read(path, dtype="float32")[0] for path in json.loads(line)["audio"]]
-        inputs = processor(audio, sampling_rate=16_000, return_tensors="pt", return_attention_mask=True)
-        tokens = model.generate(**inputs.to(device, dtype), **DECODING)
-        print(json.dumps({"texts": processor.batch_decode(tokens, skip_special_tokens=True)}), flush=True)
+def load(order: Order) -> Model:
+    device, language = order.device, order.language or "ar"
+    dtype = order.dtype(gpu=torch.float16, cpu=torch.bfloat16 if device.has_bfloat16 else torch.float32)
+    processor = order.pretrained(WhisperProcessor)
+    model = order.pretrained(WhisperForConditionalGeneration, dtype=dtype).to(device.kind)
+    opening = ["<|startoftranscript|>", f"<|{language}|>", "<|transcribe|>", "<|notimestamps|>"]
+    prompt = processor.tokenizer.convert_tokens_to_ids(opening)
+    if processor.tokenizer.unk_token_id in prompt or not getattr(
+        model.generation_config, "is_multilingual", True
+    ):
+        raise ValueError(f"This Whisper model does not know the language {language}.")
+    parameters, room = model.num_parameters(), model.config.max_target_positions - len(prompt)
+    engine, encode = _encoder(model, order)
+    # On a processor, batches only slow the encoder.
+    at_once = 16 if device.kind == "cuda" else 1
+
+    def encoded(clips: list[Audio]) -> torch.Tensor:
+        inputs = processor.feature_extractor(
+            clips, sampling_rate=RATE, return_tensors="pt", device=device.kind
+        )
+        return encode(inputs.input_features).to(dtype)
+
+    def finished(clip: Audio, tokens: list[int], limit: int) -> Transcript:
+        text = processor.tokenizer.decode(tokens, skip_special_tokens=True)
+        result = generation.transcript(text, ended=len(tokens) < limit)
+        if len(tokens) == room < ALLOWANCE.limit(clip) and not result.looped:
+            # The speech was too dense for the decoder's context, and shorter pieces will fit.
+            return joined(transcribe(windows(clip, len(clip) * 2 // 3)))
+        return result
+
+    def transcribe(clips: list[Audio]) -> list[Transcript]:
+        sounds = torch.cat([encoded(clips[n : n + at_once]) for n in range(0, len(clips), at_once)])
+        limits = [min(room, ALLOWANCE.limit(clip)) for clip in clips]
+        return list(map(finished, clips, whisper_decoder.decode(model, sounds, prompt, limits), limits))
+
+    decoding = {"language": language, "task": "transcribe", **ALLOWANCE.settings}
+    return Model(transcribe, engine, dtype, parameters, decoding)
+
+
+def _encoder(model: Any, order: Order) -> tuple[str, Callable[[torch.Tensor], torch.Tensor]]:
+    suits_openvino = (
+        order.device.kind == "cpu" and order.device.has_bfloat16 and model.dtype is torch.bfloat16
+    )
+    if suits_openvino and find_spec("openvino"):
+        import whisper_openvino
+
+        encode = whisper_openvino.compiled(model.model.encoder)
+        del model.model.encoder
+        return "openvino+torch", encode
+    return "torch", lambda features: model.model.encoder(features.to(model.device, model.dtype))[0]
 
 
 if __name__ == "__main__":
-    main()
+    serve(load)

@@ -1,0 +1,30 @@
+"""Removing what evaluations hold of a withdrawn voice."""
+
+from collections.abc import Collection
+
+from sqlalchemy import Text, any_, delete, func, literal, select
+from sqlalchemy.dialects.postgresql import ARRAY
+from sqlalchemy.orm import Session
+
+from karawan.evaluation.models import Hypothesis
+
+_LOCK = func.hashtextextended("evaluation erasure", 0)
+
+
+def forget(session: Session, audio_sha256s: Collection[str]) -> None:
+    """Delete the hypotheses of this audio, and every row that counts it by speaker or quotes it.
+
+    Call it in the transaction that removes the audio from its releases, or after that one: a run in
+    flight then writes nothing more about it. Published scores name nobody, and stay.
+    """
+    session.execute(select(func.pg_advisory_xact_lock(_LOCK)))
+    gone = literal(list(audio_sha256s), ARRAY(Text))
+    session.execute(delete(Hypothesis).where(Hypothesis.audio_sha256 == any_(gone)))
+
+
+def hold_off(session: Session) -> None:
+    """Wait for any erasure under way, and keep others waiting until this transaction ends.
+
+    A writer calls this first, and only then reads which audio is still there.
+    """
+    session.execute(select(func.pg_advisory_xact_lock_shared(_LOCK)))
