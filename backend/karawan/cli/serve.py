@@ -1,4 +1,3 @@
-import logging
 import socket
 from contextlib import nullcontext
 from typing import Annotated
@@ -22,21 +21,22 @@ def serve(
     import uvicorn
 
     from karawan.accounts import tokens, users
+    from karawan.core import logs
     from karawan.core.settings import Settings
     from karawan.runtime import demo as demo_campaign
     from karawan.runtime.startup import open_campaign
     from karawan.runtime.workers import working
     from karawan.web.app import create_app
 
-    logging.basicConfig(format="%(asctime)s %(levelname)s %(name)s: %(message)s")
     settings = demo_campaign.settings_for(Settings.load()) if demo else Settings.load()
+    logs.configure(settings.log_level)
     with _listen(host, port) as listener, open_campaign(settings) as context:
         name = {"0.0.0.0": "127.0.0.1", "::": "[::1]"}.get(host, f"[{host}]" if ":" in host else host)
         address = settings.public_url or f"http://{name}:{listener.getsockname()[1]}"
         with context.transaction() as session:
             people = demo_campaign.populate(session) if demo else [users.first_admin(session)]
             links = {user.name: tokens.sign_in_link(session, user, address) for user in people if user}
-        # Paths hold the secrets of links, so requests are not logged.
+        # Paths hold the secrets of links, so the application logs requests, by route.
         server = uvicorn.Config(
             create_app(context), access_log=False, log_config=None, timeout_graceful_shutdown=10
         )

@@ -23,11 +23,11 @@ AsJson = Annotated[bool, typer.Option("--json", help="Print JSON, with figures u
 
 
 @contextmanager
-def campaign() -> Iterator["Context"]:
+def campaign(*, migrate: bool = True) -> Iterator["Context"]:
     from karawan.core.settings import Settings
     from karawan.runtime.startup import open_campaign
 
-    with open_campaign(Settings.load()) as context:
+    with open_campaign(Settings.load(), migrate=migrate) as context:
         yield context
 
 
@@ -62,8 +62,11 @@ def progress() -> "Progress":
     return Progress(console=console, disable=not console.is_terminal, redirect_stdout=False)
 
 
-def finish(context: "Context", job_id: int) -> None:
-    """Wait for a job and all that it causes, showing their progress, and fail if any of them did."""
+def finish(context: "Context", job_id: int, *, here: bool = False) -> None:
+    """Wait for a job and all that it causes, showing their progress, and fail if any of them did.
+
+    Without Celery, or with `here`, this process does the work, unless a worker takes it first.
+    """
     from karawan.core.models import JobState
     from karawan.runtime.workers import wait_for
 
@@ -82,6 +85,6 @@ def finish(context: "Context", job_id: int) -> None:
                     said.add(line)
                     say(line)
 
-        family = wait_for(context, job_id, watch)
+        family = wait_for(context, job_id, watch, here=here or context.settings.redis_url is None)
     if failed := [f"{job.kind}: {job.error}" for job in family if job.state is JobState.FAILED]:
         raise Unavailable("A job failed. %(causes)s", causes="\n".join(failed))

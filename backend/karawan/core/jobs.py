@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import event, select, update
+from sqlalchemy import event, func, select, update
 from sqlalchemy.orm import Session, sessionmaker
 
 from karawan.core.context import Context
@@ -55,6 +55,20 @@ def family(session: Session, job_id: int) -> Sequence[Job]:
     tree = select(Job.id).where(Job.id == job_id).cte(recursive=True)
     tree = tree.union_all(select(Job.id).where(Job.parent_id == tree.c.id))
     return session.scalars(select(Job).join(tree, tree.c.id == Job.id).order_by(Job.id)).all()
+
+
+def latest(session: Session, state: JobState, limit: int | None) -> Sequence[Job]:
+    return session.scalars(select(Job).filter_by(state=state).order_by(Job.id.desc()).limit(limit)).all()
+
+
+def unfinished_counts(session: Session) -> dict[tuple[Queue, JobState], int]:
+    """Count the jobs that are queued, running or failed."""
+    states = [state for state in JobState if state is not JobState.DONE]
+    rows = (
+        select(Job.queue, Job.state, func.count()).where(Job.state.in_(states)).group_by(Job.queue, Job.state)
+    )
+    found = {(queue, state): count for queue, state, count in session.execute(rows)}
+    return {(queue, state): found.get((queue, state), 0) for queue in Queue for state in states}
 
 
 def dispatch_after_commit(sessions: sessionmaker[Session], dispatch: Dispatch) -> None:

@@ -2,7 +2,7 @@ from datetime import datetime
 from enum import StrEnum
 from typing import Any
 
-from sqlalchemy import ForeignKey, Index, func, text
+from sqlalchemy import ForeignKey, Index, func
 from sqlalchemy.orm import Mapped, mapped_column
 
 from karawan.core.database import Base, CreatedAt, Serial
@@ -25,7 +25,7 @@ class JobState(StrEnum):
 
 class Job(Base):
     __tablename__ = "job"
-    __table_args__ = (Index(None, "queue", "id", postgresql_where=text("state IN ('queued', 'running')")),)
+    __table_args__ = (Index(None, "state", "id"),)
 
     id: Mapped[Serial]
     kind: Mapped[str] = mapped_column(index=True)

@@ -1,10 +1,10 @@
 """How this process is set up, from `KARAWAN_*` variables. docs/settings.md describes each one."""
 
 from pathlib import Path
-from typing import Annotated, Self
+from typing import Annotated, Literal, Self
 
 from platformdirs import user_data_path
-from pydantic import AfterValidator, Field, ValidationError
+from pydantic import AfterValidator, BeforeValidator, Field, ValidationError
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from karawan.errors import Invalid
@@ -34,3 +34,4 @@ class Settings(EnvironmentSettings):
     redis_url: str | None = None
     storage_url: str | None = Field(default=None, pattern=r"^s3://.+")
     runner_python: Path | None = None
+    log_level: Annotated[Literal["debug", "info", "warning", "error"], BeforeValidator(str.lower)] = "warning"

@@ -12,20 +12,23 @@ from datetime import timedelta
 from typing import Any
 
 from sqlalchemy import Row, column, func, select, table, text, update
+from sqlalchemy.exc import OperationalError
 
+from karawan.core import logs
 from karawan.core.context import Context
 from karawan.core.database import now
 from karawan.core.jobs import Run
 from karawan.core.models import Job, JobState, Queue
-from karawan.errors import UserError
+from karawan.errors import N_, UserError
 
 MAX_ATTEMPTS = 4
 
 logger = logging.getLogger(__name__)
 
-# Written out, so that the planner sees that it matches the partial index.
+# Written out, so that a prepared statement's plan knows how rare these states are.
 _IS_DUE = text("job.state IN ('queued', 'running') AND job.due_at <= now()")
 _LOCK_SPACE = 1
+_OUTAGE_PAUSE = timedelta(seconds=10)
 _locks = table("pg_locks", column("locktype"), column("classid"), column("objid"), column("database"))
 _databases = table("pg_database", column("oid"), column("datname"))
 
@@ -61,7 +64,7 @@ def execute(context: Context, job_id: int) -> None:
 
 def _attempt(context: Context, job: Job) -> dict[str, Any]:
     if job.attempts > MAX_ATTEMPTS:
-        return _ended(JobState.FAILED, "The job's process died on every attempt.")
+        return _ended(JobState.FAILED, N_("The job's process died on every attempt."))
     feature, function = job.kind.split(".")
     try:
         pkgutil.resolve_name(f"karawan.{feature}.jobs:{function}")(Run(context, job.id), **job.arguments)
@@ -69,12 +72,19 @@ def _attempt(context: Context, job: Job) -> dict[str, Any]:
         return _ended(JobState.FAILED, str(error))
     except Exception as error:
         logger.exception("Job %s (%s) failed on attempt %s", job.id, job.kind, job.attempts)
-        cause = f"{type(error).__name__}: {error}"
+        cause = logs.describe(error)
+        if job.queue is Queue.AUDIO and _is_outage(error):
+            # Thousands of takes can arrive during one outage, and none should need a person afterwards.
+            return {"state": JobState.QUEUED, "error": cause, "attempts": 0, "due_at": now() + _OUTAGE_PAUSE}
         if job.attempts == MAX_ATTEMPTS:
             return _ended(JobState.FAILED, cause)
         pause = timedelta(seconds=3 ** (job.attempts - 1))
         return {"state": JobState.QUEUED, "error": cause, "due_at": now() + pause}
     return _ended(JobState.DONE, None)
+
+
+def _is_outage(error: Exception) -> bool:
+    return isinstance(error, OperationalError | OSError) and not isinstance(error, FileNotFoundError)
 
 
 def _ended(state: JobState, error: str | None) -> dict[str, Any]:

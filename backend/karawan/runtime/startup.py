@@ -8,7 +8,6 @@ from sqlalchemy import Engine, event
 from sqlalchemy.exc import OperationalError
 from sqlalchemy.orm import sessionmaker
 
-from karawan.accounts import consent
 from karawan.core import jobs, postgres
 from karawan.core.context import Context
 from karawan.core.database import create_engine
@@ -16,20 +15,18 @@ from karawan.core.settings import Settings
 from karawan.core.storage import open_storage
 from karawan.errors import Unavailable
 from karawan.runtime import features, migration
-from karawan.taxonomy import seeding
 
 
 @contextmanager
-def open_campaign(settings: Settings) -> Iterator[Context]:
+def open_campaign(settings: Settings, *, migrate: bool = True) -> Iterator[Context]:
     """Reach the database, starting and migrating it where needed, and let go of it afterwards."""
     features.import_each("models")
     with open_database(settings) as engine:
         sessions = sessionmaker(engine, expire_on_commit=False)
         context = Context(settings, engine, sessions, open_storage(settings))
-        try:
-            _prepare(context)
-        except OperationalError as error:
-            raise Unavailable("The database cannot be reached: %(cause)s", cause=error.orig) from error
+        if migrate:
+            with context.transaction() as session:
+                migration.bring_up_to_date(session)
         if settings.redis_url:
             from karawan.runtime import broker
 
@@ -52,12 +49,7 @@ def open_database(settings: Settings) -> Iterator[Engine]:
                 options.update(host=server.socket_folder(), port=5432)
 
         cleanup.callback(engine.dispose)
-        yield engine
-
-
-def _prepare(context: Context) -> None:
-    with context.transaction() as session:
-        if not migration.is_current(session):
-            migration.upgrade(session)
-            seeding.seed(session)
-            consent.seed(session)
+        try:
+            yield engine
+        except OperationalError as error:
+            raise Unavailable("The database cannot be reached: %(cause)s", cause=error.orig) from error

@@ -4,11 +4,14 @@ import logging
 import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+
+from sqlalchemy.exc import OperationalError
 
 from karawan.core import jobs
 from karawan.core.context import Context
 from karawan.core.models import Job, Queue
+from karawan.runtime import housekeeping
 from karawan.runtime.execution import execute, unattended
 
 _POLL_S = 1.0
@@ -41,6 +44,12 @@ def working(context: Context) -> Iterator[None]:
             if not due:
                 wake[queue].wait(_POLL_S)
 
+    def tidy() -> None:
+        while not stopping.wait(housekeeping.EVERY_S):
+            with suppress(OperationalError):  # The next round makes up for it.
+                housekeeping.tidy(context)
+
+    threading.Thread(target=tidy, name="housekeeping", daemon=True).start()
     for queue in Queue:
         threading.Thread(target=work, args=[queue], name=f"{queue}-worker", daemon=True).start()
     try:
@@ -49,10 +58,12 @@ def working(context: Context) -> Iterator[None]:
         stopping.set()
 
 
-def wait_for(context: Context, job_id: int, watch: Callable[[Sequence[Job]], None]) -> Sequence[Job]:
+def wait_for(
+    context: Context, job_id: int, watch: Callable[[Sequence[Job]], None], *, here: bool
+) -> Sequence[Job]:
     """Return a job and those that it caused once all have ended, showing `watch` their progress.
 
-    Without Celery this process does the work, unless a running server takes it first.
+    With `here`, this process runs those that no other worker has taken.
     """
     worker: threading.Thread | None = None
     while True:
@@ -62,7 +73,7 @@ def wait_for(context: Context, job_id: int, watch: Callable[[Sequence[Job]], Non
         waiting = [job.id for job in family if job.is_open]
         if not waiting:
             return family
-        if context.settings.redis_url is None and not (worker and worker.is_alive()):
+        if here and not (worker and worker.is_alive()):
             worker = threading.Thread(target=execute, args=[context, waiting[0]], daemon=True)
             worker.start()
         time.sleep(0.1)

@@ -1,5 +1,7 @@
 """Answering a request that failed: a page for a person, `{"detail": ...}` for a program."""
 
+import logging
+
 from fastapi import FastAPI
 from fastapi.exceptions import RequestValidationError
 from sqlalchemy.exc import DataError, OperationalError
@@ -9,6 +11,8 @@ from starlette.responses import JSONResponse, Response
 
 from karawan import errors
 from karawan.web import languages, replies
+
+logger = logging.getLogger(__name__)
 
 _STATUSES = {
     errors.NotSignedIn: 401,
@@ -28,7 +32,8 @@ def install(app: FastAPI) -> None:
     app.exception_handler(HTTPException)(_refused_request)
     app.exception_handler(DataError)(_unstorable_value)
     app.exception_handler(UnicodeEncodeError)(_unstorable_value)
-    app.exception_handler(OperationalError)(_database_down)
+    app.exception_handler(OperationalError)(_outage)
+    app.exception_handler(OSError)(_outage)
 
 
 def user_error(request: Request, error: errors.UserError, status: int | None = None) -> Response:
@@ -72,5 +77,7 @@ def _unstorable_value(request: Request, _error: Exception) -> Response:
     )
 
 
-def _database_down(request: Request, _error: Exception) -> Response:
+def _outage(request: Request, error: Exception) -> Response:
+    """The database or the storage is down or full. Nothing was kept, so the caller may send it again."""
+    logger.error("A request could not be served", exc_info=error)
     return user_error(request, errors.Unavailable("The server is busy. Try again in a moment."))

@@ -36,6 +36,8 @@ class Protection:
             if message["type"] == "http.response.start":
                 headers = MutableHeaders(scope=message)
                 headers.update(_HEADERS)
+                if scope["scheme"] == "https":
+                    headers["strict-transport-security"] = "max-age=31536000"
                 lasting = scope["path"].startswith(assets.prefix()) and message["status"] < 400
                 headers.setdefault("cache-control", "max-age=31536000, immutable" if lasting else "no-store")
             await send(message)

@@ -97,13 +97,7 @@ def upgrade() -> None:
     )
     op.create_index(op.f("job_kind_idx"), "job", ["kind"], unique=False)
     op.create_index(op.f("job_parent_id_idx"), "job", ["parent_id"], unique=False)
-    op.create_index(
-        op.f("job_queue_id_idx"),
-        "job",
-        ["queue", "id"],
-        unique=False,
-        postgresql_where=sa.text("state IN ('queued', 'running')"),
-    )
+    op.create_index(op.f("job_state_id_idx"), "job", ["state", "id"], unique=False)
     op.create_table(
         "options",
         sa.Column("name", sa.Text(), nullable=False),

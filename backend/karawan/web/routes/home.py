@@ -1,9 +1,8 @@
-"""The home page, and the health check."""
+"""The home page."""
 
 from fastapi import APIRouter, Response
-from sqlalchemy import select
 
-from karawan.web.access import Anyone, Volunteer
+from karawan.web.access import Volunteer
 
 router = APIRouter()
 
@@ -11,9 +10,3 @@ router = APIRouter()
 @router.get("/")
 def home(visit: Volunteer) -> Response:
     return visit.page("home.html")
-
-
-@router.get("/healthz")
-def health(visit: Anyone) -> dict[str, str]:
-    visit.session.execute(select(1))
-    return {"status": "ok"}

@@ -1,18 +1,37 @@
-"""Trying a failed job again."""
+"""The jobs page, and trying failed jobs again."""
 
 from typing import Annotated
 
 from fastapi import APIRouter, Form, Response
 
 from karawan.core import jobs
-from karawan.core.models import Job
+from karawan.core.models import Job, JobState
 from karawan.errors import NotFound
 from karawan.web.access import Admin
 
 router = APIRouter()
 
+_SHOWN = 25
+
 # A path on this site. A second slash or a backslash would lead to another.
 LocalPath = Annotated[str, Form(pattern=r"^/([A-Za-z0-9][A-Za-z0-9/._-]*)?$")]
+
+
+@router.get("/admin/jobs")
+def jobs_page(visit: Admin) -> Response:
+    counts = jobs.unfinished_counts(visit.session)
+    return visit.page(
+        "admin/jobs.html",
+        totals={state: sum(n for (_queue, each), n in counts.items() if each is state) for state in JobState},
+        latest={state: jobs.latest(visit.session, state, _SHOWN) for state in JobState},
+    )
+
+
+@router.post("/jobs/retry")
+def retry_all(visit: Admin) -> Response:
+    for job in jobs.latest(visit.session, JobState.FAILED, None):
+        jobs.retry(visit.session, job)
+    return visit.redirect("/admin/jobs")
 
 
 @router.post("/jobs/{job_id}/retry")

@@ -1,0 +1,1 @@
+"""Running a campaign safely: backups, checks and metrics."""
