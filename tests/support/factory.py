@@ -2,6 +2,7 @@
 
 import io
 import itertools
+import json
 
 import numpy as np
 import soundfile
@@ -24,6 +25,17 @@ def wav(seconds=1.0, seed=0, rate=16_000):
     file = io.BytesIO()
     soundfile.write(file, samples, rate, format="WAV", subtype="PCM_16")
     return file.getvalue()
+
+
+def write_corpus(folder, speakers, first_seed=0):
+    """Write a manifest and its audio, with one short clip for each item of `speakers`."""
+    folder.mkdir(exist_ok=True)
+    lines = []
+    for number, speaker in enumerate(speakers, first_seed):
+        (folder / f"{number}.wav").write_bytes(wav(0.3, seed=number))
+        lines.append({"audio_filepath": f"{number}.wav", "text": "صَبَاح الخير", "speaker_id": speaker})
+    (folder / "manifest.jsonl").write_text("".join(json.dumps(line) + "\n" for line in lines))
+    return folder
 
 
 class Factory:
