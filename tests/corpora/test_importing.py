@@ -85,6 +85,15 @@ def test_a_listing_saved_by_a_spreadsheet_reads_the_same(tmp_path, encoding):
     assert clip == reading.Clip(tmp_path / "clips" / "a.mp3", 'قال "مرحبا بكم', "7", None, AgeGroup.THIRTIES)
 
 
+@pytest.mark.parametrize("separator", "\t,;")
+def test_a_listing_with_quotes_or_another_separator_reads_the_same(tmp_path, separator):
+    rows = '"Client ID"|"path"|"sentence"\n||\n"7"|"a.mp3"|"قال ""نعم""; ثم, مضى"\n7|b.mp3|خلية|زائدة\n'
+    (tmp_path / "validated.tsv").write_text(rows.replace("|", separator))
+    listing = reading.read(tmp_path)
+    assert [clip.text for clip in listing.clips] == ['قال "نعم"; ثم, مضى']
+    assert listing.problems == ["validated.tsv: Line 4 has a separator or a line break inside a cell."]
+
+
 def test_a_folder_with_no_listing_is_explained(tmp_path):
     with pytest.raises(UserError, match=r"validated\.tsv"):
         reading.read(tmp_path)

@@ -1,7 +1,9 @@
 """Reading the list of clips in a Common Voice folder or a JSON Lines manifest."""
 
-from collections.abc import Iterator, Mapping
+import csv
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -51,19 +53,16 @@ class Listing:
 def read(path: Path) -> Listing:
     """Read the listing that `path` is or holds. A line that cannot be read becomes a problem."""
     file = _find_listing(path.resolve())
-    listing = Listing(file, is_common_voice=file.suffix.lower() == ".tsv")
+    listing = Listing(file, is_common_voice=file.suffix.lower() in (".tsv", ".csv"))
     lines = textfiles.numbered_lines(textfiles.decode(file.read_bytes()))
-    header = _find_header(lines, file) if listing.is_common_voice else None
-    folder = file.parent / "clips" if header else file.parent
+    if listing.is_common_voice:
+        parse, folder = _table_parser(lines, file), file.parent / "clips"
+    else:
+        parse, folder = textfiles.json_object, file.parent
     for number, line in lines:
         try:
-            # Common Voice quotes nothing and its sentences hold stray quotes, so a CSV reader misreads it.
-            row = (
-                dict(zip(header, line.split("\t"), strict=False))
-                if header
-                else textfiles.json_object(line, number)
-            )
-            listing.clips.append(_clip(row, number, folder))
+            if row := parse(line, number):
+                listing.clips.append(_clip(row, number, folder))
         except UserError as error:
             listing.problems.append(f"{file.name}: {error}")
     return listing
@@ -81,12 +80,34 @@ def _find_listing(path: Path) -> Path:
     )
 
 
-def _find_header(lines: Iterator[tuple[int, str]], file: Path) -> list[str]:
+def _table_parser(lines: Iterator[tuple[int, str]], file: Path) -> Callable[[str, int], dict[str, Any]]:
+    """Take `lines` up to the header, and return a parser for the lines after it."""
     for _number, line in lines:
-        names = [name.strip().lower() for name in line.split("\t")]
-        if all(set(names) & set(aliases) for aliases in _COLUMNS.values()):
-            return names
-    raise Invalid("%(file)s has no tab-separated header with client_id, path and sentence.", file=file.name)
+        for split in _SPLITTERS:
+            names = [name.strip().lower().replace(" ", "_") for name in split(line)]
+            if all(set(names) & set(aliases) for aliases in _COLUMNS.values()):
+                return partial(_table_row, names, split)
+    raise Invalid("%(file)s has no header with the columns client_id, path and sentence.", file=file.name)
+
+
+def _table_row(names: list[str], split: Callable[[str], list[str]], line: str, number: int) -> dict[str, Any]:
+    cells = split(line)
+    broken_off = len(cells) < len(names) and cells[-1].startswith('"') and cells[-1].count('"') % 2
+    if len(cells) > len(names) or broken_off:
+        raise Invalid("Line %(number)s has a separator or a line break inside a cell.", number=number)
+    return {name: cell for name, cell in zip(names, cells, strict=False) if cell.strip()}
+
+
+def _split_as_common_voice(line: str) -> list[str]:
+    """Common Voice quotes nothing, and its sentences hold stray quotes, so a CSV reader misreads it."""
+    return line.split("\t")
+
+
+def _split_as_spreadsheet(separator: str, line: str) -> list[str]:
+    return next(csv.reader([line[: csv.field_size_limit()]], delimiter=separator))
+
+
+_SPLITTERS = [_split_as_common_voice, *(partial(_split_as_spreadsheet, separator) for separator in "\t,;")]
 
 
 def _clip(row: Mapping[str, Any], number: int, folder: Path) -> Clip:
