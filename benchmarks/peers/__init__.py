@@ -1,0 +1,1 @@
+"""The programs that Karawan is timed beside."""
