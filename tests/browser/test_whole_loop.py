@@ -4,6 +4,7 @@ from sqlalchemy import select
 
 from karawan.audio import conversion, decoding
 from karawan.recordings.models import Recording, Status
+from tests.support import studio
 from tests.support.processes import eventually
 
 SENTENCE = "حلق الطائر بعيدا حتى غاب عن الأنظار"
@@ -31,10 +32,7 @@ def test_from_an_invitation_to_an_accepted_recording(visit, launch, speech, make
     volunteer.get_by_label("I have read this").check()
     volunteer.get_by_role("button", name="Start recording").click()
     expect(volunteer.locator("#sentence")).to_have_text(SENTENCE)
-    volunteer.get_by_role("button", name="Record", exact=True).click()
-    volunteer.wait_for_timeout(5000)
-    volunteer.get_by_role("button", name="Stop").click()
-    volunteer.get_by_role("button", name="Save and next").click()
+    studio.take(volunteer, 5000)
     recording = eventually(lambda: session.scalar(select(Recording).filter_by(status=Status.PENDING)))
 
     lead.goto("/review")

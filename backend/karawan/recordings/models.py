@@ -39,6 +39,9 @@ class Recording(Base):
     __table_args__ = (
         UniqueConstraint("speaker_id", "upload_id"),
         Index(None, "status", "country_code", "created_at"),
+        Index(None, "speaker_id", "created_at"),
+        Index(None, "speaker_id", "prompt_id"),
+        Index(None, "created_at"),
     )
 
     id: Mapped[uuid.UUID] = mapped_column(primary_key=True, default=uuid.uuid4)
@@ -75,6 +78,8 @@ class Recording(Base):
     duration_ms: Mapped[int] = mapped_column(default=0)
     flags: Mapped[list[str]] = mapped_column(default=list)
     measures: Mapped[dict[str, Any]] = mapped_column(default=dict)
+    # Why a broken recording could not be read.
+    problem: Mapped[str | None]
 
     speaker: Mapped[Speaker] = relationship()
 
@@ -99,3 +104,44 @@ class Tally(Base):
     status: Mapped[Status] = mapped_column(primary_key=True)
     recordings: Mapped[int]
     duration_ms: Mapped[int]
+
+
+class PoolEntry(Base):
+    """An approved prompt in one of the pools that it serves, so that the least recorded are one index away.
+
+    Triggers on `prompt`, `prompt_dialect` and `recording` keep it.
+    """
+
+    __tablename__ = "pool_entry"
+    __table_args__ = (Index(None, "pool", "recordings", "lot"),)
+
+    prompt_id: Mapped[int] = mapped_column(ForeignKey("prompt.id", ondelete="CASCADE"), primary_key=True)
+    # A dialect's code, or a formal variety.
+    pool: Mapped[str] = mapped_column(primary_key=True)
+    # Those that are accepted or may yet be.
+    recordings: Mapped[int]
+    # A random number that orders equals, since a file's prompts tend to come topic by topic.
+    lot: Mapped[float]
+
+
+class Skip(Base):
+    """A prompt that a speaker does not want to be offered again."""
+
+    __tablename__ = "skip"
+
+    speaker_id: Mapped[uuid.UUID] = mapped_column(
+        ForeignKey("speaker.id", ondelete="CASCADE"), primary_key=True
+    )
+    prompt_id: Mapped[int] = mapped_column(
+        ForeignKey("prompt.id", ondelete="CASCADE"), primary_key=True, index=True
+    )
+    reason: Mapped[str]
+
+
+class SealKey(Base):
+    """The campaign's one secret for `seals`."""
+
+    __tablename__ = "seal_key"
+
+    id: Mapped[int] = mapped_column(primary_key=True, autoincrement=False)
+    secret: Mapped[str]

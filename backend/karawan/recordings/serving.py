@@ -1,27 +1,92 @@
 """Choosing what a speaker reads next."""
 
-from collections.abc import Sequence
+import random
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
 
-from sqlalchemy import Select, exists, select
+from sqlalchemy import ColumnElement, exists, false, select, union
 from sqlalchemy.orm import Session
 
 from karawan.accounts.models import Speaker
-from karawan.prompts.models import Prompt, PromptDialect, PromptStatus
-from karawan.recordings.models import Recording
+from karawan.prompts.models import Prompt
+from karawan.recordings import seals
+from karawan.recordings.models import PoolEntry, Recording, Skip
+from karawan.recordings.seals import Offer
 from karawan.taxonomy.models import Variety
 
+# The choice is made among this many of a pool's least recorded prompts. That leaves room to mix the
+# domains, and to give different prompts to speakers who ask at the same time.
+_SHORTLIST = 300
 
-def offered(speaker: Speaker) -> Select[Prompt]:
-    """Select the approved prompts of the speaker's dialect and country, and the formal ones."""
-    own = exists().where(
-        PromptDialect.prompt_id == Prompt.id,
-        PromptDialect.dialect_code.in_([speaker.dialect_code, speaker.dialect.country_code]),
+
+@dataclass(frozen=True)
+class Candidate:
+    id: int
+    text: str
+    domain_code: str | None
+    recordings: int
+    is_last: bool
+
+
+def next_prompts(
+    session: Session,
+    speaker: Speaker,
+    variety: Variety,
+    limit: int,
+    put_last: ColumnElement[bool] | None = None,
+) -> list[Offer]:
+    """Offer prompts that are new to the speaker. `put_last` says of a `Prompt` that others go first."""
+    shortlist = union(
+        *(
+            select(PoolEntry.prompt_id, PoolEntry.recordings)
+            .where(PoolEntry.pool == pool, is_new_to(speaker.id))
+            .order_by(PoolEntry.recordings, PoolEntry.lot)
+            .limit(_SHORTLIST)
+            for pool in _pools(speaker, variety)
+        )
+    ).subquery()
+    is_last = false() if put_last is None else put_last
+    query = select(Prompt.id, Prompt.text, Prompt.domain_code, shortlist.c.recordings, is_last)
+    rows = session.execute(query.join(shortlist, shortlist.c.prompt_id == Prompt.id))
+    candidates = list({row.id: Candidate(*row) for row in rows}.values())
+    random.shuffle(candidates)
+    key = seals.secret(session)
+    return [seals.sealed(key, each.id, variety, each.text) for each in in_order(candidates)[:limit]]
+
+
+def in_order(candidates: Iterable[Candidate]) -> list[Candidate]:
+    """Put the least recorded first. Among equals, the domains take turns."""
+    turns = Counter[tuple[bool, int, str | None]]()
+
+    def place(candidate: Candidate) -> tuple[bool, int, int]:
+        group = (candidate.is_last, candidate.recordings, candidate.domain_code)
+        turns[group] += 1
+        return candidate.is_last, candidate.recordings, turns[group]
+
+    return sorted(candidates, key=place)
+
+
+def varieties(session: Session, speaker: Speaker) -> list[Variety]:
+    """Return the varieties in which the campaign has any prompts for this speaker, read or not."""
+    stocked = [exists().where(PoolEntry.pool.in_(_pools(speaker, variety))) for variety in Variety]
+    found = session.execute(select(*stocked)).one()
+    return [variety for variety, has_any in zip(Variety, found, strict=True) if has_any]
+
+
+def is_new_to(speaker_id: Any) -> ColumnElement[bool]:
+    """Say of a `PoolEntry` that this speaker, an id or a column of them, has neither read nor skipped it."""
+    read, skipped = (
+        exists()
+        .where(met.speaker_id == speaker_id, met.prompt_id == PoolEntry.prompt_id)
+        .correlate_except(met)
+        for met in (Recording, Skip)
     )
-    return select(Prompt).where(
-        Prompt.status == PromptStatus.APPROVED, own | (Prompt.variety != Variety.DIALECT)
-    )
+    return ~read & ~skipped
 
 
-def next_prompts(session: Session, speaker: Speaker, limit: int = 10) -> Sequence[Prompt]:
-    recorded = exists().where(Recording.prompt_id == Prompt.id, Recording.speaker_id == speaker.id)
-    return session.scalars(offered(speaker).where(~recorded).order_by(Prompt.id).limit(limit)).all()
+def _pools(speaker: Speaker, variety: Variety) -> list[str]:
+    if variety is Variety.DIALECT:
+        return sorted({speaker.dialect_code, speaker.dialect.country_code})
+    return [variety.value]

@@ -3,13 +3,15 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 
-from sqlalchemy import select
-from sqlalchemy.orm import Session
+from sqlalchemy import func, select, true
+from sqlalchemy.orm import Session, aliased
 
 from karawan.accounts.models import Speaker
 from karawan.recordings import serving
-from karawan.taxonomy.models import Dialect
+from karawan.recordings.models import PoolEntry, Tally
+from karawan.taxonomy.models import Dialect, Variety
 
+# About a quarter of an hour's reading.
 LOW = 50
 
 
@@ -20,8 +22,34 @@ class Shortage:
 
 
 def running_low(session: Session, countries: Collection[str] | None) -> list[Shortage]:
-    """Return the dialects of `countries`, or of all, in which a speaker has few prompts left."""
-    query = select(Speaker).where(Speaker.user_id.is_not(None)).distinct(Speaker.dialect_code)
-    speakers = [s for s in session.scalars(query) if countries is None or s.dialect.country_code in countries]
-    found = [Shortage(s.dialect, len(serving.next_prompts(session, s, LOW))) for s in speakers]
-    return [shortage for shortage in found if shortage.left < LOW]
+    """Return the dialects of `countries`, or of all, whose busiest speaker has few prompts left.
+
+    Nobody reads a prompt twice, so that speaker is the first to run out. The worst comes first.
+    """
+    busiest = (
+        select(Speaker.id)
+        .outerjoin(Tally, (Tally.speaker_id == Speaker.id) & (Tally.variety == Variety.DIALECT))
+        .where(Speaker.dialect_code == Dialect.code, Speaker.user_id.is_not(None))
+        .where(Speaker.paused_at.is_(None))
+        .group_by(Speaker.id)
+        .order_by(func.sum(Tally.recordings).desc().nulls_last())
+        .limit(1)
+        .lateral()
+    )
+    # A prompt that serves both a sub-dialect and its country counts once.
+    twin = aliased(PoolEntry)
+    has_twin = select(twin).where(twin.prompt_id == PoolEntry.prompt_id, twin.pool == Dialect.code)
+    unread = (
+        select(PoolEntry.prompt_id)
+        .where(PoolEntry.pool.in_([Dialect.code, Dialect.country_code]), serving.is_new_to(busiest.c.id))
+        .where((PoolEntry.pool == Dialect.code) | ~has_twin.correlate_except(twin).exists())
+        .correlate_except(PoolEntry)
+        .limit(LOW)
+        .subquery()
+    )
+    left = select(func.count()).select_from(unread).scalar_subquery()
+    query = select(Dialect, left).select_from(Dialect).join(busiest, true()).order_by(Dialect.code)
+    if countries is not None:
+        query = query.where(Dialect.country_code.in_(countries))
+    found = [Shortage(dialect, count) for dialect, count in session.execute(query) if count < LOW]
+    return sorted(found, key=lambda shortage: shortage.left)

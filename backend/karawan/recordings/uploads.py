@@ -1,7 +1,12 @@
-"""Receiving a take."""
+"""Receiving a take.
+
+A take may have waited on a phone for weeks, and nothing that has happened since is a reason to refuse
+it: not a pause, a new consent form, or a change to its prompt.
+"""
 
 import uuid
 from dataclasses import dataclass
+from datetime import timedelta
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session
@@ -10,58 +15,92 @@ from karawan.accounts import consent
 from karawan.accounts.models import Speaker
 from karawan.arabic import forms
 from karawan.core import jobs
-from karawan.core.database import take_turn
+from karawan.core.limits import Rate
 from karawan.core.models import Queue
 from karawan.core.storage import Storage
-from karawan.errors import Forbidden, Invalid, NotFound
+from karawan.errors import Conflict, Forbidden, Invalid
 from karawan.prompts.models import Prompt
-from karawan.recordings import files, serving
+from karawan.recordings import files, own, seals
 from karawan.recordings.models import Recording
+from karawan.recordings.seals import Offer
 
 MAX_UPLOAD_BYTES = 25_000_000
+MAX_EDIT_CHARACTERS = 2000
+
+# More than a week of offline work, sent at once.
+RATE = Rate("takes", 1500, timedelta(hours=1))
 
 
 @dataclass(frozen=True)
 class Take:
+    """`upload_id`, `size` and `sha256` were made on the device, when the take was saved there."""
+
     upload_id: uuid.UUID
-    prompt_id: int
-    shown_text: str
-    sha256: str
+    offer: Offer
     content: bytes
+    size: int
+    sha256: str
+    edited_text: str = ""
+    trim_start_ms: int = 0
+    trim_end_ms: int | None = None
+    replaces: uuid.UUID | None = None
 
 
-def receive(session: Session, storage: Storage, speaker: Speaker, take: Take) -> Recording:
-    """Store a take. Sending it again returns the first recording."""
-    take_turn(session, f"upload {take.upload_id}")
-    earlier = select(Recording).where(
-        Recording.speaker_id == speaker.id, Recording.upload_id == take.upload_id
-    )
-    if recording := session.scalar(earlier):
-        return recording
+def receive(session: Session, storage: Storage, speaker: Speaker, take: Take) -> uuid.UUID:
+    """Store a take, and return its recording's id. Sending it again returns the same id."""
+    # The count's row stays locked until the commit, so a repeat waits here for the first attempt.
+    RATE.spend(session, speaker.id)
+    earlier = select(Recording.id).filter_by(speaker_id=speaker.id, upload_id=take.upload_id)
+    if recording_id := session.scalar(earlier):
+        return recording_id
     given = consent.latest(session, speaker)
     if given is None:
         raise Forbidden("Read and accept the consent form before you record.")
-    if files.checksum(take.content) != take.sha256:
-        raise Invalid("Only part of the recording arrived. Send it again.")
-    prompt = session.scalar(serving.offered(speaker).where(Prompt.id == take.prompt_id))
-    if prompt is None:
-        raise NotFound("There is no such prompt.")
-    shown_text = forms.display(take.shown_text)
+    seals.check(session, take.offer)
+    edited_text = _edit(take)
     recording = Recording(
         speaker_id=speaker.id,
         country_code=speaker.dialect.country_code,
-        variety=prompt.variety,
+        variety=take.offer.variety,
         upload_id=take.upload_id,
-        prompt_id=prompt.id,
+        # Empty where the prompt has been deleted.
+        prompt_id=select(Prompt.id).where(Prompt.id == take.offer.prompt_id).scalar_subquery(),
         consent_id=given.id,
-        shown_text=shown_text,
-        transcript=forms.transcript(shown_text),
+        shown_text=take.offer.text,
+        edited_text=edited_text,
+        transcript=forms.transcript(edited_text or take.offer.text),
         original_key=files.original_key(speaker.id, take.sha256),
         original_sha256=take.sha256,
+        codec=_codec_of_whole(take),
+        trim_start_ms=take.trim_start_ms,
+        trim_end_ms=take.trim_end_ms,
     )
     # The file goes first: a crash may leave a file with no row, but never a row with no file.
     storage.put(recording.original_key, take.content)
     session.add(recording)
     session.flush()
+    if take.replaces:
+        own.supersede(session, speaker, take.replaces)
     jobs.enqueue(session, "recordings.derive", Queue.AUDIO, recording_id=str(recording.id))
-    return recording
+    return recording.id
+
+
+def _edit(take: Take) -> str | None:
+    """Return the speaker's wording, where it differs from what was shown."""
+    if not take.edited_text:
+        return None
+    text = forms.display(take.edited_text)
+    if not forms.duplicate_key(text):
+        raise Invalid("The edited sentence has no words in it.")
+    return None if text == take.offer.text else text
+
+
+def _codec_of_whole(take: Take) -> str:
+    """Refuse what is not all of an audio file. Half of one would decode without complaint."""
+    from karawan.audio import decoding
+
+    if len(take.content) != take.size or files.checksum(take.content) != take.sha256:
+        raise Conflict("Only part of the recording arrived. Send it again.")
+    if take.trim_end_ms is not None and take.trim_end_ms <= take.trim_start_ms:
+        raise Invalid("The trim leaves nothing of the recording.")
+    return decoding.codec_of(take.content)

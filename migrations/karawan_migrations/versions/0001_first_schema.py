@@ -126,6 +126,12 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("code", name=op.f("region_pkey")),
     )
     op.create_table(
+        "seal_key",
+        sa.Column("id", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("secret", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("id", name=op.f("seal_key_pkey")),
+    )
+    op.create_table(
         "tombstone",
         sa.Column("hash", sa.Text(), nullable=False),
         sa.PrimaryKeyConstraint("hash", name=op.f("tombstone_pkey")),
@@ -498,6 +504,20 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("speaker_id", "variety", "status", name=op.f("tally_pkey")),
     )
     op.create_table(
+        "pool_entry",
+        sa.Column("prompt_id", sa.BigInteger(), nullable=False),
+        sa.Column("pool", sa.Text(), nullable=False),
+        sa.Column("recordings", sa.BigInteger(), nullable=False),
+        sa.Column("lot", sa.Double(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["prompt_id"], ["prompt.id"], name=op.f("pool_entry_prompt_id_fkey"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("prompt_id", "pool", name=op.f("pool_entry_pkey")),
+    )
+    op.create_index(
+        op.f("pool_entry_pool_recordings_lot_idx"), "pool_entry", ["pool", "recordings", "lot"], unique=False
+    )
+    op.create_table(
         "prompt_dialect",
         sa.Column("dialect_code", sa.Text(), nullable=False),
         sa.Column("prompt_id", sa.BigInteger(), nullable=False),
@@ -572,6 +592,7 @@ def upgrade() -> None:
         sa.Column("duration_ms", sa.BigInteger(), nullable=False),
         sa.Column("flags", postgresql.ARRAY(sa.Text()), nullable=False),
         sa.Column("measures", postgresql.JSONB(astext_type=sa.Text()), nullable=False),
+        sa.Column("problem", sa.Text(), nullable=True),
         sa.ForeignKeyConstraint(["consent_id"], ["consent.id"], name=op.f("recording_consent_id_fkey")),
         sa.ForeignKeyConstraint(["corpus_id"], ["corpus.id"], name=op.f("recording_corpus_id_fkey")),
         sa.ForeignKeyConstraint(["country_code"], ["dialect.code"], name=op.f("recording_country_code_fkey")),
@@ -586,14 +607,35 @@ def upgrade() -> None:
     )
     op.create_index(op.f("recording_audio_sha256_idx"), "recording", ["audio_sha256"], unique=False)
     op.create_index(op.f("recording_consent_id_idx"), "recording", ["consent_id"], unique=False)
+    op.create_index(op.f("recording_created_at_idx"), "recording", ["created_at"], unique=False)
     op.create_index(op.f("recording_original_sha256_idx"), "recording", ["original_sha256"], unique=False)
     op.create_index(op.f("recording_prompt_id_idx"), "recording", ["prompt_id"], unique=False)
+    op.create_index(
+        op.f("recording_speaker_id_created_at_idx"), "recording", ["speaker_id", "created_at"], unique=False
+    )
+    op.create_index(
+        op.f("recording_speaker_id_prompt_id_idx"), "recording", ["speaker_id", "prompt_id"], unique=False
+    )
     op.create_index(
         op.f("recording_status_country_code_created_at_idx"),
         "recording",
         ["status", "country_code", "created_at"],
         unique=False,
     )
+    op.create_table(
+        "skip",
+        sa.Column("speaker_id", sa.Uuid(), nullable=False),
+        sa.Column("prompt_id", sa.BigInteger(), nullable=False),
+        sa.Column("reason", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["prompt_id"], ["prompt.id"], name=op.f("skip_prompt_id_fkey"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["speaker_id"], ["speaker.id"], name=op.f("skip_speaker_id_fkey"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("speaker_id", "prompt_id", name=op.f("skip_pkey")),
+    )
+    op.create_index(op.f("skip_prompt_id_idx"), "skip", ["prompt_id"], unique=False)
     op.create_table(
         "lease",
         sa.Column("recording_id", sa.Uuid(), nullable=False),

@@ -1,56 +1,67 @@
-"""The recording page, and the API behind it."""
+"""The recording page, and the service worker that opens it offline."""
 
 import uuid
-from typing import Annotated
+from datetime import timedelta
 
-from fastapi import APIRouter, Body, Query, Response
-from pydantic import BaseModel
+from fastapi import APIRouter, Response
+from fastapi.responses import FileResponse
 
-from karawan.accounts import consent
-from karawan.accounts.models import Speaker, User
-from karawan.errors import Forbidden
-from karawan.recordings import serving, uploads
-from karawan.web.access import Volunteer
+from karawan.accounts import consent, tokens
+from karawan.accounts.models import Role
+from karawan.audio import flags
+from karawan.core.limits import Rate
+from karawan.recordings import own, progress, serving, skips, uploads
+from karawan.recordings.options import RecordingOptions
+from karawan.taxonomy.models import Variety
+from karawan.verification import notes
+from karawan.web import assets, replies
+from karawan.web.access import Anyone, Volunteer
 
 router = APIRouter()
 
-
-class Offer(BaseModel):
-    id: int
-    text: str
-
-
-class Receipt(BaseModel):
-    id: uuid.UUID
+_LINKS = Rate("browser links", 20, timedelta(days=1))
 
 
 @router.get("/record")
-def record_page(visit: Volunteer) -> Response:
-    speaker = visit.user.speaker
-    if speaker is None or consent.latest(visit.session, speaker) is None:
+def record_page(visit: Volunteer, redo: uuid.UUID | None = None) -> Response:
+    """With `redo`, the page offers only the prompt of that recording."""
+    session, speaker = visit.session, visit.user.speaker
+    if speaker is None or consent.is_needed(session, visit.user):
         return visit.redirect("/consent")
-    return visit.page("recording/record.html")
+    options = RecordingOptions.load(session)
+    varieties = serving.varieties(session, speaker) or [Variety.DIALECT]
+    again = own.offer_again(session, speaker, redo) if redo and not speaker.paused_at else None
+    return visit.page(
+        "recording/record.html",
+        options=options,
+        varieties=varieties,
+        is_new=not progress.total(progress.of(session, speaker.id).values()).recordings,
+        notes=notes.unread(session, speaker.id),
+        skip_reasons=skips.REASONS,
+        max_edit=uploads.MAX_EDIT_CHARACTERS,
+        settings={
+            "speakerId": str(speaker.id),
+            "lossless": options.lossless,
+            "workletUrl": assets.url("js/recording/samples-worklet.js"),
+            "lowLevelDb": flags.LOW_LEVEL_DB,
+            "mostClipped": flags.MOST_CLIPPED,
+            "redo": again and {"replaces": str(redo), "offer": vars(again)},
+        },
+    )
 
 
-@router.get("/api/prompts/next")
-def next_prompts(visit: Volunteer) -> list[Offer]:
-    return [Offer(id=p.id, text=p.text) for p in serving.next_prompts(visit.session, _speaker(visit.user))]
+@router.post("/api/browser-link")
+def browser_link(visit: Volunteer) -> dict[str, str]:
+    """Give a link that carries a volunteer from a chat app's browser to one that can record."""
+    address = replies.base_url(visit.request)
+    # The team has passwords, and accounts that are worth more than a link on a clipboard should be.
+    if visit.user.is_at_least(Role.REVIEWER):
+        return {"url": f"{address}/record"}
+    _LINKS.spend(visit.session, visit.user.id)
+    return {"url": tokens.sign_in_link(visit.session, visit.user, address)}
 
 
-@router.put("/api/takes/{upload_id}", max_body_size=uploads.MAX_UPLOAD_BYTES)
-def upload(
-    visit: Volunteer,
-    upload_id: uuid.UUID,
-    prompt_id: int,
-    text: Annotated[str, Query(max_length=1000)],
-    sha256: str,
-    content: Annotated[bytes, Body(media_type="application/octet-stream")],
-) -> Receipt:
-    take = uploads.Take(upload_id, prompt_id, text, sha256, content)
-    return Receipt(id=uploads.receive(visit.session, visit.context.storage, _speaker(visit.user), take).id)
-
-
-def _speaker(user: User) -> Speaker:
-    if user.speaker is None:
-        raise Forbidden("Read and accept the consent form before you record.")
-    return user.speaker
+@router.get("/service-worker.js")
+def service_worker(visit: Anyone) -> Response:
+    """A worker serves only the pages below its own address, so this one cannot stay under /static."""
+    return FileResponse(assets.folder() / "js" / "service-worker.js")

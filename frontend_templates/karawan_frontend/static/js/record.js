@@ -1,48 +1,211 @@
-import { request, requestJson } from "./http.js";
+// The recording page. It is always at one step, and shows the elements whose `data-steps` name it.
+
+import { Deck } from "./recording/deck.js";
+import * as device from "./recording/device.js";
+import { faultOf } from "./recording/faults.js";
+import { offerTest } from "./recording/microphone-test.js";
+import { capture, soundOf } from "./recording/microphone.js";
+import { addSkip, addTake, outbox } from "./recording/outbox.js";
+import { Trimmer } from "./recording/trimmer.js";
+import { clearExplanation, explain, isHopeless } from "./recording/trouble.js";
+
+const LONG_SENTENCE = 110;
 
 const $ = (id) => document.getElementById(id);
-let prompts = [];
-let recorder, take;
+const studio = $("studio");
+const settings = JSON.parse(studio.dataset.settings);
+const { speakerId, redo } = settings;
+const draftKey = device.draftKey(speakerId, redo?.replaces);
+const trimmer = new Trimmer($("trimmer"), (isPlaying) => $("play").setAttribute("aria-pressed", isPlaying));
 
-function show(step) {
-  for (const id of ["start", "stop", "listen"]) $(id).hidden = id !== step;
+let step, deck, stop;
+// The sentence in hand: `offer` and `editedText`, and once it is recorded, `id`, `bytes` and `type`.
+let take;
+
+/** Three times what a slow reader needs, so that only a forgotten recorder meets it. */
+const limitMs = (text) => Math.min(10_000 + 250 * text.replace(/\p{M}/gu, "").length, 120_000);
+const clock = (ms) => new Date(ms).toISOString().slice(15, 19);
+const textOf = ({ offer, editedText }) => editedText ?? offer.text;
+
+function goTo(next, focused) {
+  step = studio.dataset.step = next;
+  for (const part of studio.querySelectorAll("[data-steps]")) part.hidden = !part.dataset.steps.split(" ").includes(step);
+  $("varieties").disabled = !isIdle();
+  $("problem").textContent = "";
+  trimmer.pause();
+  focused?.focus({ preventScroll: true });
 }
 
-async function next() {
-  if (!prompts.length) prompts = await requestJson("/api/prompts/next");
-  $("sentence").textContent = prompts[0]?.text ?? "";
-  $("studio").hidden = !prompts.length;
-  $("finished").hidden = prompts.length > 0;
-  show("start");
+function isIdle() {
+  return !["opening", "recording", "stopping", "listening", "saving"].includes(step);
 }
 
-$("start").onclick = async () => {
-  const audio = { echoCancellation: false, noiseSuppression: false, autoGainControl: false };
-  const stream = await navigator.mediaDevices.getUserMedia({ audio });
-  recorder = new MediaRecorder(stream, { audioBitsPerSecond: 96000 });
-  recorder.ondataavailable = ({ data }) => {
-    for (const track of stream.getTracks()) track.stop();
-    take = { id: crypto.randomUUID(), blob: data };
-    $("player").src = URL.createObjectURL(data);
-    show("listen");
+function showSentence() {
+  // Writing the same words again would make a screen reader repeat them.
+  if ($("sentence").textContent !== textOf(take)) $("sentence").textContent = textOf(take);
+  $("sentence").classList.toggle("long", textOf(take).length > LONG_SENTENCE);
+  $("edited").hidden = !take.editedText;
+}
+
+function showProgress() {
+  const minutes = deck.recordedMs / 60_000;
+  $("minutes").textContent = (Math.floor(10 * minutes) / 10).toFixed(1);
+  $("goal").value = minutes;
+  $("goal-reached").hidden = minutes < $("goal").max;
+}
+
+async function nextSentence(focused) {
+  const offer = redo?.offer ?? (await deck.draw());
+  showProgress();
+  if (!offer) return goTo(deck.state === "open" ? "finished" : deck.state);
+  take = { offer };
+  showSentence();
+  goTo("ready", focused);
+}
+
+async function record() {
+  const limit = limitMs(textOf(take));
+  const onStart = (stopCapture) => {
+    stop = stopCapture;
+    goTo("recording");
   };
-  recorder.start();
-  show("stop");
-};
-$("stop").onclick = () => setTimeout(() => recorder.stop(), 500);
-$("redo").onclick = () => show("start");
-$("save").onclick = async () => {
-  const body = await take.blob.arrayBuffer();
-  const digest = new Uint8Array(await crypto.subtle.digest("SHA-256", body));
-  const sha256 = Array.from(digest, (byte) => byte.toString(16).padStart(2, "0")).join("");
-  const query = new URLSearchParams({ prompt_id: prompts[0].id, text: prompts[0].text, sha256 });
-  const headers = { "Content-Type": "application/octet-stream" };
+  const onTick = (elapsedMs, levelDb) => {
+    $("level").value = levelDb;
+    $("clock").textContent = `${clock(elapsedMs)} / ${clock(limit)}`;
+  };
+  clearExplanation();
+  goTo("opening");
   try {
-    await request(`/api/takes/${take.id}?${query}`, { method: "PUT", body, headers });
-    prompts.shift();
-    await next();
+    const { file, sound, timedOut } = await capture({ ...settings, limitMs: limit, onStart, onTick });
+    Object.assign(take, { id: crypto.randomUUID(), bytes: await file.arrayBuffer(), type: file.type, timedOut });
+    // A phone that is short of memory closes a tab as soon as its owner looks at another app.
+    await device.remember(draftKey, take);
+    listen(sound);
   } catch (error) {
-    $("problem").textContent = error.message;
+    goTo("ready");
+    explain(error);
   }
+}
+
+function listen(sound) {
+  trimmer.show(sound);
+  goTo("listening", $(showFault() ? "again" : "save"));
+}
+
+function showFault() {
+  const fault = faultOf(trimmer.kept, trimmer.sound.sampleRate, settings) ?? (take.timedOut ? "limit" : null);
+  for (const note of $("faults").children) note.hidden = note.dataset.fault !== fault;
+  return fault;
+}
+
+async function recordAgain() {
+  goTo("ready", $("record"));
+  await device.forget(draftKey);
+}
+
+async function save() {
+  const { id, offer, editedText, bytes, type } = take;
+  const fields = { ...offer, ...trimmer.trim, speaker_id: speakerId, edited_text: editedText, replaces: redo?.replaces };
+  const durationMs = (1000 * trimmer.kept.length) / trimmer.sound.sampleRate;
+  goTo("saving");
+  try {
+    await addTake(id, fields, bytes, { type, durationMs });
+  } catch {
+    goTo("listening");
+    $("problem").textContent = $("problem").dataset.full;
+    return;
+  }
+  await device.forget(draftKey);
+  await moveOn(durationMs);
+}
+
+async function skip(reason) {
+  goTo("loading");
+  // Where neither the phone nor the network can take a skip, it holds until the page is closed.
+  await addSkip({ ...take.offer, speaker_id: speakerId, reason }).catch(() => {});
+  await moveOn(0);
+}
+
+async function moveOn(durationMs) {
+  if (redo) return goTo("redone", $("back"));
+  await deck.finish(take.offer, durationMs);
+  await nextSentence($("record"));
+}
+
+function edit(text) {
+  const words = text.trim().replace(/\s+/g, " ");
+  take.editedText = /[\p{L}\p{N}]/u.test(words) && words !== take.offer.text ? words : undefined;
+  showSentence();
+}
+
+async function openDeck(variety) {
+  const input = $("varieties").querySelector(`[value="${variety}"]`) ?? $("varieties").querySelector(":checked");
+  input.checked = true;
+  const opening = (deck = new Deck(speakerId, input.value));
+  goTo("loading");
+  await opening.open();
+  return deck === opening;
+}
+
+/** Looks again whether there is something to read, and whether the same person is still signed in. */
+async function recheck() {
+  if (document.hidden || redo || !isIdle() || step === "loading") return;
+  await deck.refresh();
+  if (isIdle() && (step !== "ready" || !deck.prompts.length)) await nextSentence();
+}
+
+async function begin() {
+  const draft = await device.recall(draftKey);
+  const sound = draft && (await soundOf(new Blob([draft.bytes])).catch(() => null));
+  if (!(await openDeck(draft?.offer.variety ?? (await device.recall(`variety ${speakerId}`))))) return;
+  if (!sound) return nextSentence();
+  take = draft;
+  showSentence();
+  showProgress();
+  listen(sound);
+}
+
+const at = (wanted, action) => () => step === wanted && action();
+
+$("record").onclick = () => {
+  if (step === "ready") return record();
+  if (step !== "recording") return;
+  goTo("stopping");
+  stop();
 };
-next();
+$("play").onclick = at("listening", () => trimmer.toggle());
+$("again").onclick = at("listening", recordAgain);
+$("save").onclick = at("listening", save);
+$("trimmer").onchange = showFault;
+$("skip").onclick = at("ready", () => $("skipping").showModal());
+$("skipping").onsubmit = ({ submitter }) => void (submitter.value && skip(submitter.value));
+$("edit").onclick = at("ready", () => {
+  $("wording").value = textOf(take);
+  $("editing").showModal();
+});
+$("editing").onsubmit = ({ submitter }) => void (submitter.value && edit(submitter.value === "use" ? $("wording").value : ""));
+$("varieties").onchange = async ({ target: { value } }) => {
+  device.remember(`variety ${speakerId}`, value);
+  if (await openDeck(value)) await nextSentence();
+};
+
+// Keys go by their place, not their letter, so that they work on an Arabic keyboard too.
+document.addEventListener("keydown", (event) => {
+  const { target, code } = event;
+  if (event.ctrlKey || event.metaKey || event.altKey || event.repeat) return;
+  if (target !== document.body && !studio.contains(target)) return;
+  const button = [...studio.querySelectorAll(`[data-key="${code}"]`)].find((each) => each.offsetParent);
+  if (!button) return;
+  event.preventDefault();
+  button.click();
+});
+
+addEventListener("online", recheck);
+document.addEventListener("visibilitychange", recheck);
+outbox.addEventListener("drained", at("offline", recheck));
+
+offerTest($("microphone-test"), settings);
+if (isHopeless) explain();
+// Without a worker, as in a private window, the page works but does not reopen offline.
+navigator.serviceWorker?.register("/service-worker.js").catch(() => {});
+begin();

@@ -1,0 +1,45 @@
+"""Proof of what a speaker was shown.
+
+A take can arrive weeks after its prompt was offered, when the prompt has been revised or deleted. So
+each offer carries a seal, and a take that brings the seal back is believed about its text.
+"""
+
+import hmac
+import secrets
+from dataclasses import dataclass
+
+from sqlalchemy import select
+from sqlalchemy.dialects.postgresql import insert
+from sqlalchemy.orm import Session
+
+from karawan.errors import Invalid
+from karawan.recordings.models import SealKey
+from karawan.taxonomy.models import Variety
+
+
+@dataclass(frozen=True)
+class Offer:
+    """A prompt as it was shown."""
+
+    prompt_id: int
+    variety: Variety
+    text: str
+    seal: str
+
+
+def secret(session: Session) -> str:
+    if found := session.scalar(select(SealKey.secret)):
+        return found
+    session.execute(insert(SealKey).values(id=1, secret=secrets.token_hex(32)).on_conflict_do_nothing())
+    return session.scalars(select(SealKey.secret)).one()
+
+
+def sealed(key: str, prompt_id: int, variety: Variety, text: str) -> Offer:
+    message = f"{prompt_id}\n{variety}\n{text}".encode()
+    return Offer(prompt_id, variety, text, hmac.digest(key.encode(), message, "sha256")[:12].hex())
+
+
+def check(session: Session, offer: Offer) -> None:
+    expected = sealed(secret(session), offer.prompt_id, offer.variety, offer.text)
+    if not hmac.compare_digest(expected.seal.encode(), offer.seal.encode()):
+        raise Invalid("This is not a sentence that the campaign offered.")

@@ -1,0 +1,45 @@
+"""Passing over a prompt."""
+
+import uuid
+
+from sqlalchemy import literal, select
+from sqlalchemy.dialects.postgresql import insert
+from sqlalchemy.orm import Session
+
+from karawan.accounts.models import Speaker
+from karawan.errors import N_, Invalid
+from karawan.prompts import reports
+from karawan.prompts.models import Prompt
+from karawan.prompts.reports import ReportReason
+from karawan.recordings import seals
+from karawan.recordings.models import Skip
+from karawan.recordings.seals import Offer
+
+REASONS = {
+    "hard": N_("It is hard to read"),
+    ReportReason.NOT_DIALECT: N_("We do not say it like this"),
+    ReportReason.MISTAKE: N_("It has a mistake"),
+    ReportReason.OFFENSIVE: N_("It is offensive"),
+    ReportReason.POLITICAL: N_("It is political"),
+    ReportReason.PERSONAL_DATA: N_("It has someone's private details"),
+    "other": N_("I would rather not read it"),
+}
+
+
+def skip(session: Session, speaker: Speaker, offer: Offer, reason: str) -> None:
+    """Stop offering this prompt to the speaker, and report it where the reason blames the sentence."""
+    if reason not in REASONS:
+        raise Invalid("There is no reason called %(reason)s.", reason=reason)
+    seals.check(session, offer)
+    remember(session, speaker.id, offer.prompt_id, reason)
+    prompt = session.get(Prompt, offer.prompt_id)
+    # A skip can wait on a phone for days, and says nothing of a sentence that has since been mended.
+    if reason in set(ReportReason) and speaker.user and prompt and prompt.text == offer.text:
+        reports.report(session, speaker.user, prompt.id, ReportReason(reason))
+
+
+def remember(session: Session, speaker_id: uuid.UUID, prompt_id: int | None, reason: str) -> None:
+    """Note the skip, unless it is known already or the prompt is gone."""
+    row = select(literal(speaker_id), Prompt.id, literal(reason)).where(Prompt.id == prompt_id)
+    columns = [Skip.speaker_id, Skip.prompt_id, Skip.reason]
+    session.execute(insert(Skip).from_select(columns, row).on_conflict_do_nothing())

@@ -1,0 +1,63 @@
+// Keeps a copy of the recording page, with every file that it names, so that it opens offline.
+
+const CACHE = "record";
+const PAGE = "/record";
+// Where a volunteer's bookmarks and chat messages point.
+const ENTRANCES = /^\/(record|recordings|standings|join\/\w+)?$/;
+const PATIENCE_MS = 5000;
+
+self.addEventListener("install", (event) => event.waitUntil(renew().then(() => self.skipWaiting())));
+self.addEventListener("activate", (event) => event.waitUntil(self.clients.claim()));
+
+self.addEventListener("fetch", (event) => {
+  const { request } = event;
+  const url = new URL(request.url);
+  if (url.pathname.startsWith("/static/")) {
+    event.respondWith(caches.match(request, { ignoreVary: true }).then((kept) => kept ?? fetch(request)));
+  } else if (request.method === "POST" && !url.pathname.startsWith("/api/")) {
+    event.respondWith(submit(event));
+  } else if (request.mode === "navigate" && ENTRANCES.test(url.pathname)) {
+    event.respondWith(open(event, url));
+  }
+});
+
+/** Prefers the network, and falls back on the copy where that is down, broken or, for the page itself, slow. */
+async function open(event, url) {
+  const isPage = url.pathname === PAGE && !url.searchParams.has("redo");
+  const fresh = fetch(event.request);
+  if (isPage) event.waitUntil(fresh.then((response) => keep(response.clone())).catch(() => {}));
+  const kept = await caches.match(PAGE);
+  if (!kept) return fresh;
+  const late = new Promise((resolve) => isPage && setTimeout(resolve, PATIENCE_MS));
+  const response = await Promise.race([fresh, late]).catch(() => null);
+  if (response && response.status < 500) return response;
+  return isPage ? kept : Response.redirect(PAGE);
+}
+
+/** Any form may change who is signed in, and the copy must never open as the person before. */
+async function submit(event) {
+  const response = await fetch(event.request);
+  await (await caches.open(CACHE)).delete(PAGE);
+  event.waitUntil(renew());
+  return response;
+}
+
+function renew() {
+  return fetch(PAGE, { redirect: "manual" }).then(keep).catch(() => {});
+}
+
+async function keep(response) {
+  const cache = await caches.open(CACHE);
+  // The speaker has been sent away, to sign in or to a new consent form.
+  if (response.type === "opaqueredirect") await cache.delete(PAGE);
+  if (!response.ok) return;
+  const html = await response.text();
+  const needed = new Set(html.match(/\/static\/[0-9a-f]{10}\/[\w./-]+/g));
+  const held = new Set((await cache.keys()).map((request) => new URL(request.url).pathname));
+  // The page goes in after its files, and before the old ones go, so that the copy always works.
+  await cache.addAll([...needed].filter((path) => !held.has(path)));
+  const headers = new Headers(response.headers);
+  for (const name of ["vary", "content-encoding", "content-length"]) headers.delete(name);
+  await cache.put(PAGE, new Response(html, { headers }));
+  for (const path of held) if (path !== PAGE && !needed.has(path)) await cache.delete(path);
+}
