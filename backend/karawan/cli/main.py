@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from karawan.cli import audio, corpus, evaluation, operations, prompts, releases, serve, users
+from karawan.cli import audio, corpus, evaluation, operations, prompts, releases, serve, stats, users
 from karawan.cli.shared import say
 from karawan.errors import UserError
 
@@ -16,7 +16,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )
-for module in (serve, users, prompts, audio, corpus, releases, evaluation, operations):
+for module in (serve, users, prompts, audio, corpus, releases, evaluation, stats, operations):
     app.add_typer(module.app)
 
 

@@ -9,7 +9,7 @@ from itertools import cycle
 from typing import Any
 
 import numpy as np
-from matplotlib import colormaps, dates, ticker
+from matplotlib import colormaps, ticker
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
@@ -53,8 +53,8 @@ def _bars(chart: Bars, rtl: bool) -> Figure:
     for n, series in enumerate(chart.series):
         values = _floats(series.values)
         y = rows if chart.stacked else rows + (n - (abreast - 1) / 2) * thickness
-        look = {"color": COLOURS[n % len(COLOURS)], "hatch": _HATCHES[n // len(COLOURS) % len(_HATCHES)]}
-        drawn.append(axes.barh(y, np.nan_to_num(values), thickness, left=ends, **look))
+        colour, hatch = COLOURS[n % len(COLOURS)], _HATCHES[n // len(COLOURS) % len(_HATCHES)]
+        drawn.append(axes.barh(y, np.nan_to_num(values), thickness, left=ends, color=colour, hatch=hatch))
         if chart.stacked:
             ends = ends + np.nan_to_num(values)
             continue
@@ -126,8 +126,9 @@ def _heatmap(chart: Heatmap, rtl: bool) -> Figure:
         )
     axes.set(xlim=(0, len(columns) or 1), ylim=(len(rows) or 1, 0))
     axes.xaxis.tick_top()
-    slant = {"rotation": -50 if rtl else 50, "ha": "right" if rtl else "left", "rotation_mode": "anchor"}
-    axes.set_xticks(np.arange(len(columns)) + 0.5, columns, **slant if slanted else {})
+    axes.set_xticks(np.arange(len(columns)) + 0.5, columns)
+    for label in axes.get_xticklabels() if slanted else ():
+        label.set(rotation=-50 if rtl else 50, ha="right" if rtl else "left", rotation_mode="anchor")
     axes.set_yticks(np.arange(len(rows)) + 0.5, rows)
     if rtl:
         _mirror(axes)
@@ -150,10 +151,10 @@ def _lines(chart: Lines, rtl: bool) -> Figure:
             markevery=max(len(x) // 8, 1),
         )
     if x and isinstance(x[0], date):
-        days = np.linspace(*dates.date2num([min(x), max(x)]), 3).round()  # type: ignore[no-untyped-call]
-        axes.set_xticks(np.unique(days))
+        first, last = min(x), max(x)
+        days = sorted({first, first + (last - first) / 2, last})
         # ISO dates need no translation.
-        axes.xaxis.set_major_formatter(dates.DateFormatter("%Y-%m-%d"))  # type: ignore[no-untyped-call]
+        axes.set_xticks(days, [f"{day:%Y-%m-%d}" for day in days])
     axes.set_ylim(bottom=min(axes.dataLim.y0, 0))
     axes.set(xlabel=_plain(chart.x_axis), ylabel=_plain(chart.y_axis))
     axes.grid(axis="y")

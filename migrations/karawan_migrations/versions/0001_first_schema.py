@@ -34,6 +34,12 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("key", name=op.f("allowance_pkey")),
     )
     op.create_table(
+        "change_count",
+        sa.Column("connection", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("changes", sa.BigInteger(), nullable=False),
+        sa.PrimaryKeyConstraint("connection", name=op.f("change_count_pkey")),
+    )
+    op.create_table(
         "consent_form",
         sa.Column("version", sa.BigInteger(), autoincrement=False, nullable=False),
         sa.Column("text_en", sa.Text(), nullable=False),
@@ -135,6 +141,23 @@ def upgrade() -> None:
         "tombstone",
         sa.Column("hash", sa.Text(), nullable=False),
         sa.PrimaryKeyConstraint("hash", name=op.f("tombstone_pkey")),
+    )
+    op.create_table(
+        "analysis",
+        sa.Column("id", sa.BigInteger(), sa.Identity(always=False), nullable=False),
+        sa.Column("source", sa.Text(), nullable=False),
+        sa.Column(
+            "kind", sa.Enum("summary", "semantics", name="kind", native_enum=False, length=32), nullable=False
+        ),
+        sa.Column("job_id", sa.BigInteger(), nullable=True),
+        sa.Column("result", postgresql.JSONB(astext_type=sa.Text()), nullable=True),
+        sa.Column("fingerprint", sa.Text(), nullable=True),
+        sa.Column("computed_at", sa.DateTime(timezone=True), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["job_id"], ["job.id"], name=op.f("analysis_job_id_fkey"), ondelete="SET NULL"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("analysis_pkey")),
+        sa.UniqueConstraint("source", "kind", name=op.f("analysis_source_kind_key")),
     )
     op.create_table(
         "audit_entry",

@@ -1,0 +1,1 @@
+"""The corpus in tables and charts, live or for a release."""

@@ -1,0 +1,1 @@
+"""The arithmetic behind each table and figure. Needs no database."""
