@@ -16,8 +16,7 @@ from typing import Any
 from sqlalchemy import insert, select, text
 from sqlalchemy.orm import Session
 
-from karawan.accounts import speakers as speaker_names
-from karawan.accounts import users
+from karawan.accounts import names, users
 from karawan.accounts.models import AgeGroup, Consent, Gender, Role, Speaker, User
 from karawan.arabic import forms
 from karawan.core.context import Context
@@ -99,7 +98,7 @@ def _add_speakers(session: Session, rng: random.Random, count: int) -> list[Row]
         {
             "id": uuid.UUID(int=rng.getrandbits(128)),
             "user_id": user_id,
-            "alias": speaker_names.new_alias(),
+            "alias": names.new_alias(),
             "dialect_code": rng.choice(codes[country][1:] or codes[country]),
             "gender": rng.choices([Gender.MALE, Gender.FEMALE], [160, 115])[0],
             "age_group": rng.choices(list(AgeGroup), [2, 10, 5, 3, 1, 1])[0],

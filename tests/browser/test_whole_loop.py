@@ -29,6 +29,7 @@ def test_from_an_invitation_to_an_accepted_recording(visit, launch, speech, make
     link = lead.locator("#link").inner_text()
 
     volunteer = visit(link, phone=True, using=launch(speech))
+    volunteer.get_by_label("Yes", exact=True).check()
     volunteer.get_by_label("I have read this").check()
     volunteer.get_by_role("button", name="Start recording").click()
     expect(volunteer.locator("#sentence")).to_have_text(SENTENCE)

@@ -1,12 +1,12 @@
 import uuid
 from datetime import datetime
 from enum import StrEnum
-from typing import Any
+from typing import Any, Literal
 
-from sqlalchemy import ForeignKey, Index, text
+from sqlalchemy import ForeignKey, Index, func, text
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
-from karawan.core.database import Base, CreatedAt, Serial
+from karawan.core.database import Base, CreatedAt, Serial, now
 from karawan.errors import Forbidden
 from karawan.taxonomy.models import Dialect
 
@@ -47,6 +47,8 @@ class User(Base):
     created_at: Mapped[CreatedAt]
     signed_in_at: Mapped[datetime | None]
     disabled_at: Mapped[datetime | None]
+    # When a lead last made a link into this account, and so could have used it.
+    recovered_at: Mapped[datetime | None]
 
     speaker: Mapped["Speaker | None"] = relationship(back_populates="user")
 
@@ -73,6 +75,7 @@ class Speaker(Base):
     """A voice. Its random id is all that recordings, files and releases know of a person."""
 
     __tablename__ = "speaker"
+    __table_args__ = (Index("speaker_alias_idx", text("lower(alias)")),)
 
     id: Mapped[uuid.UUID] = mapped_column(primary_key=True, default=uuid.uuid4)
     user_id: Mapped[int | None] = mapped_column(ForeignKey("account.id", ondelete="SET NULL"), unique=True)
@@ -108,13 +111,19 @@ class ConsentForm(Base):
     licence: Mapped[str]
     created_at: Mapped[CreatedAt]
 
+    def paragraphs(self, language: str) -> list[str]:
+        return (self.text_ar if language == "ar" else self.text_en).strip().split("\n\n")
+
 
 class Consent(Base):
+    """Agreement to one form. The opt-ins are the speaker's present wish, the same on all their rows."""
+
     __tablename__ = "consent"
 
     id: Mapped[Serial]
     speaker_id: Mapped[uuid.UUID] = mapped_column(ForeignKey("speaker.id", ondelete="CASCADE"), index=True)
     form_version: Mapped[int] = mapped_column(ForeignKey("consent_form.version"))
+    is_minor: Mapped[bool] = mapped_column(default=False)
     allows_synthesis: Mapped[bool] = mapped_column(default=False)
     allows_public_samples: Mapped[bool] = mapped_column(default=False)
     created_at: Mapped[CreatedAt]
@@ -123,9 +132,16 @@ class Consent(Base):
 
 
 class TokenKind(StrEnum):
-    LINK = "link"
     SESSION = "session"
     API = "api"
+    # A one-time link made for someone by a lead, an admin or the command line.
+    LINK = "link"
+    # A one-time link that someone makes to sign in on another device of their own.
+    DEVICE = "device"
+    # Left in a shared browser for someone who has no password, while another person uses it.
+    KEPT = "kept"
+    # Lets a join form whose answer was lost be sent again.
+    JOINING = "joining"
 
 
 class Token(Base):
@@ -134,7 +150,9 @@ class Token(Base):
     hash: Mapped[str] = mapped_column(primary_key=True)
     kind: Mapped[TokenKind]
     user_id: Mapped[int] = mapped_column(ForeignKey("account.id", ondelete="CASCADE"), index=True)
+    label: Mapped[str] = mapped_column(default="")
     created_at: Mapped[CreatedAt]
+    used_at: Mapped[datetime] = mapped_column(server_default=func.now())
     expires_at: Mapped[datetime]
 
 
@@ -144,13 +162,23 @@ class Invitation(Base):
     id: Mapped[Serial]
     hash: Mapped[str] = mapped_column(unique=True)
     dialect_code: Mapped[str] = mapped_column(ForeignKey("dialect.code"))
+    label: Mapped[str] = mapped_column(default="")
     max_uses: Mapped[int]
     uses: Mapped[int] = mapped_column(default=0)
     created_by: Mapped[int | None] = mapped_column(ForeignKey("account.id", ondelete="SET NULL"))
     created_at: Mapped[CreatedAt]
     expires_at: Mapped[datetime]
+    revoked_at: Mapped[datetime | None]
 
     dialect: Mapped[Dialect] = relationship(lazy="joined", innerjoin=True)
+
+    @property
+    def state(self) -> Literal["open", "full", "expired", "revoked"]:
+        if self.revoked_at:
+            return "revoked"
+        if self.uses >= self.max_uses:
+            return "full"
+        return "open" if self.expires_at > now() else "expired"
 
 
 class AuditEntry(Base):
@@ -161,3 +189,5 @@ class AuditEntry(Base):
     action: Mapped[str]
     details: Mapped[dict[str, Any]]
     created_at: Mapped[CreatedAt]
+
+    user: Mapped[User | None] = relationship()

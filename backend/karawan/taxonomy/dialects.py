@@ -6,7 +6,7 @@ from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
 from karawan.errors import Invalid
-from karawan.taxonomy.models import Dialect
+from karawan.taxonomy.models import Dialect, DialectGroup, Region
 
 
 def listed(session: Session, countries: Collection[str] | None = None) -> Sequence[Dialect]:
@@ -24,3 +24,17 @@ def get(session: Session, code: str) -> Dialect:
         codes = ", ".join(each.code for each in listed(session))
         raise Invalid("There is no dialect %(code)s. The codes are: %(codes)s.", code=code, codes=codes)
     return dialect
+
+
+def countries(session: Session) -> list[Dialect]:
+    return [dialect for dialect in listed(session) if dialect.is_country]
+
+
+def regions(session: Session) -> Sequence[Region]:
+    return session.scalars(select(Region).order_by(Region.position)).all()
+
+
+def groups(session: Session, dialect: Dialect) -> Sequence[DialectGroup]:
+    """Return the groups of a dialect's country."""
+    query = select(DialectGroup).where(DialectGroup.code.startswith(f"{dialect.country_code}-"))
+    return session.scalars(query.order_by(DialectGroup.code)).all()

@@ -48,7 +48,7 @@ class Visit(Generic[Caller]):
         """Make this browser `user`'s, in place of whoever had it, and send it to `path`."""
         tokens.revoke(self.session, self.request.cookies.get(SESSION_COOKIE, ""))
         response = self.redirect(path)
-        secret = tokens.start_session(self.session, user)
+        secret = tokens.start_session(self.session, user, self.request.headers.get("user-agent", ""))
         replies.set_cookie(
             self.request, response, SESSION_COOKIE, secret, tokens.LIFETIMES[TokenKind.SESSION]
         )
