@@ -111,7 +111,7 @@ def holders(session: Session, candidates: Collection[str], kind: TokenKind) -> d
     query = select(Token.hash, User).where(
         _IS_LIVE, Token.kind == kind, Token.hash.in_([hashed(each) for each in candidates])
     )
-    by_hash = {digest: user for digest, user in session.execute(query)}
+    by_hash = dict(session.execute(query).all())
     return {each: by_hash[hashed(each)] for each in candidates if hashed(each) in by_hash}
 
 

@@ -23,6 +23,7 @@ def upgrade() -> None:
         sa.Column("created_at", sa.DateTime(timezone=True), server_default=sa.text("now()"), nullable=False),
         sa.Column("signed_in_at", sa.DateTime(timezone=True), nullable=True),
         sa.Column("disabled_at", sa.DateTime(timezone=True), nullable=True),
+        sa.Column("recovered_at", sa.DateTime(timezone=True), nullable=True),
         sa.PrimaryKeyConstraint("id", name=op.f("account_pkey")),
     )
     op.create_index("account_name_key", "account", [sa.literal_column("lower(name)")], unique=True)
@@ -216,11 +217,23 @@ def upgrade() -> None:
         sa.Column("hash", sa.Text(), nullable=False),
         sa.Column(
             "kind",
-            sa.Enum("link", "session", "api", name="tokenkind", native_enum=False, length=32),
+            sa.Enum(
+                "session",
+                "api",
+                "link",
+                "device",
+                "kept",
+                "joining",
+                name="tokenkind",
+                native_enum=False,
+                length=32,
+            ),
             nullable=False,
         ),
         sa.Column("user_id", sa.BigInteger(), nullable=False),
+        sa.Column("label", sa.Text(), nullable=False),
         sa.Column("created_at", sa.DateTime(timezone=True), server_default=sa.text("now()"), nullable=False),
+        sa.Column("used_at", sa.DateTime(timezone=True), server_default=sa.text("now()"), nullable=False),
         sa.Column("expires_at", sa.DateTime(timezone=True), nullable=False),
         sa.ForeignKeyConstraint(
             ["user_id"], ["account.id"], name=op.f("token_user_id_fkey"), ondelete="CASCADE"
@@ -284,11 +297,13 @@ def upgrade() -> None:
         sa.Column("id", sa.BigInteger(), sa.Identity(always=False), nullable=False),
         sa.Column("hash", sa.Text(), nullable=False),
         sa.Column("dialect_code", sa.Text(), nullable=False),
+        sa.Column("label", sa.Text(), nullable=False),
         sa.Column("max_uses", sa.BigInteger(), nullable=False),
         sa.Column("uses", sa.BigInteger(), nullable=False),
         sa.Column("created_by", sa.BigInteger(), nullable=True),
         sa.Column("created_at", sa.DateTime(timezone=True), server_default=sa.text("now()"), nullable=False),
         sa.Column("expires_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("revoked_at", sa.DateTime(timezone=True), nullable=True),
         sa.ForeignKeyConstraint(
             ["created_by"], ["account.id"], name=op.f("invitation_created_by_fkey"), ondelete="SET NULL"
         ),
@@ -400,12 +415,14 @@ def upgrade() -> None:
         sa.UniqueConstraint("source_hash", name=op.f("speaker_source_hash_key")),
         sa.UniqueConstraint("user_id", name=op.f("speaker_user_id_key")),
     )
+    op.create_index("speaker_alias_idx", "speaker", [sa.literal_column("lower(alias)")], unique=False)
     op.create_index(op.f("speaker_dialect_code_idx"), "speaker", ["dialect_code"], unique=False)
     op.create_table(
         "consent",
         sa.Column("id", sa.BigInteger(), sa.Identity(always=False), nullable=False),
         sa.Column("speaker_id", sa.Uuid(), nullable=False),
         sa.Column("form_version", sa.BigInteger(), nullable=False),
+        sa.Column("is_minor", sa.Boolean(), nullable=False),
         sa.Column("allows_synthesis", sa.Boolean(), nullable=False),
         sa.Column("allows_public_samples", sa.Boolean(), nullable=False),
         sa.Column("created_at", sa.DateTime(timezone=True), server_default=sa.text("now()"), nullable=False),

@@ -18,11 +18,11 @@ def link_page(visit: Visit[User], link: str, *, title: str, advice: str, back: s
 
 
 def sign_in_link_page(visit: Visit[User], name: str, link: str, back: str) -> Response:
-    days = tokens.LIFETIMES[TokenKind.LINK].days
+    days, isolated = tokens.LIFETIMES[TokenKind.LINK].days, f"\u2068{name}\u2069"
     return link_page(
         visit,
         link,
-        title=visit.gettext("Sign-in link for %(name)s", name=f"\u2068{name}\u2069"),
+        title=visit.gettext("Sign-in link for %(name)s", name=isolated),
         advice=visit.gettext(
             "It works once, within %(days)s days. Whoever opens it gets this account, so send it privately.",
             days=days,
