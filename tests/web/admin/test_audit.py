@@ -7,7 +7,7 @@ from tests.support.people import invite
 
 
 def actions(page):
-    return re.findall(r"</td>\s*<td>([A-Z][\w ]+)</td>", page.text)
+    return re.findall(r"</td>\s*<td>([A-Z][\w -]+)</td>", page.text)
 
 
 def test_privileged_actions_are_listed_newest_first(admin, client, make, session):
