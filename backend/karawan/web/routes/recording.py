@@ -7,7 +7,7 @@ from fastapi import APIRouter, Response
 from fastapi.responses import FileResponse
 
 from karawan.accounts import consent, tokens
-from karawan.accounts.models import Role
+from karawan.accounts.models import Role, TokenKind
 from karawan.audio import flags
 from karawan.core.limits import Rate
 from karawan.recordings import own, progress, serving, skips, uploads
@@ -54,11 +54,11 @@ def record_page(visit: Volunteer, redo: uuid.UUID | None = None) -> Response:
 def browser_link(visit: Volunteer) -> dict[str, str]:
     """Give a link that carries a volunteer from a chat app's browser to one that can record."""
     address = replies.base_url(visit.request)
-    # The team has passwords, and accounts that are worth more than a link on a clipboard should be.
-    if visit.user.is_at_least(Role.REVIEWER):
+    # A link on a clipboard must not open a team member's account, nor get round a password.
+    if visit.user.is_at_least(Role.REVIEWER) or visit.user.password_hash:
         return {"url": f"{address}/record"}
     _LINKS.spend(visit.session, visit.user.id)
-    return {"url": tokens.sign_in_link(visit.session, visit.user, address)}
+    return {"url": tokens.sign_in_link(visit.session, visit.user, address, TokenKind.DEVICE)}
 
 
 @router.get("/service-worker.js")

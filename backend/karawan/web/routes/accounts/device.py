@@ -7,7 +7,7 @@ out. Someone without one would be locked out, so the browser keeps a token that 
 from fastapi import Response
 
 from karawan.accounts import passwords, tokens
-from karawan.accounts.models import TokenKind, User
+from karawan.accounts.models import Role, TokenKind, User
 from karawan.errors import Conflict, NotFound
 from karawan.web import replies
 from karawan.web.access import SESSION_COOKIE, Visit
@@ -46,7 +46,7 @@ def resume(visit: Visit[User | None], user_id: int) -> Response:
     user = next((each for each in (visit.user, *kept(visit).values()) if each and each.id == user_id), None)
     if user is None:
         raise NotFound("This device no longer remembers that person.")
-    return hand_over(visit, user)
+    return hand_over(visit, user, "/record" if user.role is Role.VOLUNTEER else "/")
 
 
 def sign_out(visit: Visit[User | None], *, keep: bool) -> Response:
