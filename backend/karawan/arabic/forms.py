@@ -8,13 +8,15 @@ TATWEEL = "\u0640"
 DIACRITICS = (
     "\u0610-\u061a\u064b-\u065f\u0670\u06d6-\u06dc\u06df-\u06e8\u06ea-\u06ed\u08d3-\u08e1\u08e3-\u08ff"
 )
+# With the letters that dialects add, such as گ چ ڤ پ ڨ ݣ.
+LETTERS = "\u0621-\u063f\u0641-\u064a\u066e\u066f\u0671-\u06d3\u06d5\u0750-\u077f\u08a0-\u08c7"
+# What is never seen: direction marks, joiners, the soft hyphen, and control codes other than spaces.
+CONTROLS = "\x00-\x08\x0e-\x1b\x7f\xad\u061c\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff\ud800-\udfff"
 
 _MARKS = re.compile(f"[{DIACRITICS}{TATWEEL}]")
-_CONTROLS = re.compile(
-    "[\x00-\x08\x0e-\x1b\x7f\u061c\u200b-\u200f\u202a-\u202e\u2066-\u2069\ufeff\ud800-\udfff]"
-)
-_NOT_LETTERS = re.compile(r"[\W_]+")
-_SPELLED_ALIKE = str.maketrans("أإآٱىةؤئیک", "اااايهوييك")
+_CONTROLS = re.compile(f"[{CONTROLS}]")
+_NOT_LETTERS = re.compile(rf"[\W_{TATWEEL}]+")
+_SPELLED_ALIKE = list(zip("أإآٱىةؤئیک", "اااايهوييك", strict=True))
 
 
 def display(text: str) -> str:
@@ -29,4 +31,8 @@ def transcript(display_text: str) -> str:
 
 def duplicate_key(display_text: str) -> str:
     """Return a key shared by sentences that differ only in marks, punctuation, spaces or hamza."""
-    return _NOT_LETTERS.sub("", _MARKS.sub("", display_text)).translate(_SPELLED_ALIKE).casefold()
+    key = display_text.replace(" ", "")
+    # Several times as fast as `str.translate`, which has a quick path for ASCII alone.
+    for variant, letter in _SPELLED_ALIKE:
+        key = key.replace(variant, letter)
+    return _NOT_LETTERS.sub("", key).casefold()

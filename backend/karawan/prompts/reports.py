@@ -2,11 +2,14 @@
 
 from enum import StrEnum
 
+from sqlalchemy import func, select
 from sqlalchemy.dialects.postgresql import insert
 from sqlalchemy.orm import Session
 
 from karawan.accounts.models import User
-from karawan.prompts.models import PromptReport
+from karawan.errors import NotFound
+from karawan.prompts.models import Prompt, PromptReport, PromptStatus
+from karawan.prompts.options import PromptOptions
 
 
 class ReportReason(StrEnum):
@@ -18,6 +21,17 @@ class ReportReason(StrEnum):
 
 
 def report(session: Session, by: User, prompt_id: int, reason: ReportReason) -> None:
-    """Count one report per person. The caller has checked that `by` was shown the prompt."""
-    row = insert(PromptReport).values(prompt_id=prompt_id, user_id=by.id, reason=reason)
+    """Count one report per person, and suspend the prompt after a few.
+
+    The caller has checked that `by` was shown the prompt.
+    """
+    # Locked, so that reports that arrive together count each other.
+    prompt = session.get(Prompt, prompt_id, with_for_update={"key_share": True}, populate_existing=True)
+    if prompt is None:
+        raise NotFound("There is no such prompt.")
+    in_service = prompt.status in (PromptStatus.APPROVED, PromptStatus.SUSPENDED)
+    row = insert(PromptReport).values(prompt_id=prompt_id, user_id=by.id, reason=reason, is_open=in_service)
     session.execute(row.on_conflict_do_nothing())
+    count = select(func.count()).where(PromptReport.prompt_id == prompt_id, PromptReport.is_open)
+    if in_service and session.scalars(count).one() >= PromptOptions.load(session).reports_to_suspend:
+        prompt.status = PromptStatus.SUSPENDED

@@ -8,8 +8,9 @@ from sqlalchemy.orm import Session
 from karawan.accounts import users
 from karawan.accounts.models import Role, User
 from karawan.core.settings import Settings
-from karawan.prompts import batches
+from karawan.prompts import batches, intake
 from karawan.prompts.models import Batch
+from karawan.prompts.reading.files import read_text
 from karawan.taxonomy import dialects
 from karawan.taxonomy.models import Variety
 
@@ -30,10 +31,11 @@ def populate(session: Session) -> list[User]:
         dialect = dialects.get(session, _COUNTRY)
         for variety in Variety:
             text = (files(__package__) / "starter_prompts" / f"{variety}.txt").read_text(encoding="utf-8")
-            batch = batches.create(
-                session, None, text.splitlines(), dialect, variety, "Model-written starter prompts"
+            screened = intake.screen(
+                session, None, read_text(text), dialect, variety, title="Model-written starter prompts"
             )
-            batches.approve(session, None, batch.id)
+            if batch := intake.commit(session, None, screened):
+                batches.approve(session, None, batch.id)
     return [
         users.find(session, name) or users.create(session, name, role, [_COUNTRY])
         for name, role in _TEAM.items()

@@ -139,6 +139,26 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id", name=op.f("seal_key_pkey")),
     )
     op.create_table(
+        "tagging_answer",
+        sa.Column("id", sa.BigInteger(), sa.Identity(always=False), nullable=False),
+        sa.Column("text_sha256", sa.Text(), nullable=False),
+        sa.Column("model", sa.Text(), nullable=False),
+        sa.Column("domains", postgresql.ARRAY(sa.Text()), nullable=False),
+        sa.Column("confidence", sa.Double(), nullable=True),
+        sa.Column("reason", sa.Text(), nullable=True),
+        sa.Column("justification", sa.Text(), nullable=True),
+        sa.Column(
+            "problem",
+            sa.Enum("unsure", "refused", "invalid", "sample", name="review", native_enum=False, length=32),
+            nullable=True,
+        ),
+        sa.Column("created_at", sa.DateTime(timezone=True), server_default=sa.text("now()"), nullable=False),
+        sa.PrimaryKeyConstraint("id", name=op.f("tagging_answer_pkey")),
+    )
+    op.create_index(
+        op.f("tagging_answer_text_sha256_model_idx"), "tagging_answer", ["text_sha256", "model"], unique=True
+    )
+    op.create_table(
         "tombstone",
         sa.Column("hash", sa.Text(), nullable=False),
         sa.PrimaryKeyConstraint("hash", name=op.f("tombstone_pkey")),
@@ -213,6 +233,20 @@ def upgrade() -> None:
         sa.UniqueConstraint("version", name=op.f("release_version_key")),
     )
     op.create_table(
+        "tagging_run",
+        sa.Column("id", sa.BigInteger(), sa.Identity(always=False), nullable=False),
+        sa.Column("countries", postgresql.ARRAY(sa.Text()), nullable=True),
+        sa.Column("token_cap", sa.BigInteger(), nullable=False),
+        sa.Column("tokens_used", sa.BigInteger(), nullable=False),
+        sa.Column("reached_cap", sa.Boolean(), nullable=False),
+        sa.Column("job_id", sa.BigInteger(), nullable=True),
+        sa.Column("created_at", sa.DateTime(timezone=True), server_default=sa.text("now()"), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["job_id"], ["job.id"], name=op.f("tagging_run_job_id_fkey"), ondelete="SET NULL"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("tagging_run_pkey")),
+    )
+    op.create_table(
         "token",
         sa.Column("hash", sa.Text(), nullable=False),
         sa.Column(
@@ -244,6 +278,8 @@ def upgrade() -> None:
     op.create_table(
         "batch",
         sa.Column("id", sa.BigInteger(), sa.Identity(always=False), nullable=False),
+        sa.Column("created_by", sa.BigInteger(), nullable=True),
+        sa.Column("undone_at", sa.DateTime(timezone=True), nullable=True),
         sa.Column("dialect_code", sa.Text(), nullable=False),
         sa.Column(
             "variety",
@@ -252,7 +288,8 @@ def upgrade() -> None:
         ),
         sa.Column("source", sa.Text(), nullable=False),
         sa.Column("licence", sa.Text(), nullable=True),
-        sa.Column("created_by", sa.BigInteger(), nullable=True),
+        sa.Column("is_chat", sa.Boolean(), nullable=False),
+        sa.Column("counts", postgresql.JSONB(astext_type=sa.Text()), nullable=False),
         sa.Column("created_at", sa.DateTime(timezone=True), server_default=sa.text("now()"), nullable=False),
         sa.ForeignKeyConstraint(
             ["created_by"], ["account.id"], name=op.f("batch_created_by_fkey"), ondelete="SET NULL"
@@ -312,6 +349,30 @@ def upgrade() -> None:
         ),
         sa.PrimaryKeyConstraint("id", name=op.f("invitation_pkey")),
         sa.UniqueConstraint("hash", name=op.f("invitation_hash_key")),
+    )
+    op.create_table(
+        "prompt_draft",
+        sa.Column("id", sa.BigInteger(), sa.Identity(always=False), nullable=False),
+        sa.Column("newest_prompt_id", sa.BigInteger(), nullable=False),
+        sa.Column("created_by", sa.BigInteger(), nullable=False),
+        sa.Column("dialect_code", sa.Text(), nullable=False),
+        sa.Column(
+            "variety",
+            sa.Enum("dialect", "msa", "classical", name="variety", native_enum=False, length=32),
+            nullable=False,
+        ),
+        sa.Column("source", sa.Text(), nullable=False),
+        sa.Column("licence", sa.Text(), nullable=True),
+        sa.Column("is_chat", sa.Boolean(), nullable=False),
+        sa.Column("counts", postgresql.JSONB(astext_type=sa.Text()), nullable=False),
+        sa.Column("created_at", sa.DateTime(timezone=True), server_default=sa.text("now()"), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["created_by"], ["account.id"], name=op.f("prompt_draft_created_by_fkey"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["dialect_code"], ["dialect.code"], name=op.f("prompt_draft_dialect_code_fkey")
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("prompt_draft_pkey")),
     )
     op.create_table(
         "release_exclusion",
@@ -466,21 +527,53 @@ def upgrade() -> None:
                 "approved",
                 "rejected",
                 "suspended",
+                "retired",
                 name="promptstatus",
                 native_enum=False,
                 length=32,
             ),
             nullable=False,
         ),
+        sa.Column("hold_reason", sa.Text(), nullable=True),
+        sa.Column("rejection_reason", sa.Text(), nullable=True),
+        sa.Column("approved_at", sa.DateTime(timezone=True), nullable=True),
         sa.Column("domain_code", sa.Text(), nullable=True),
         sa.ForeignKeyConstraint(
             ["batch_id"], ["batch.id"], name=op.f("prompt_batch_id_fkey"), ondelete="CASCADE"
         ),
         sa.ForeignKeyConstraint(["domain_code"], ["domain.code"], name=op.f("prompt_domain_code_fkey")),
         sa.PrimaryKeyConstraint("id", name=op.f("prompt_pkey")),
-        sa.UniqueConstraint("duplicate_key", "variety", name=op.f("prompt_duplicate_key_variety_key")),
     )
-    op.create_index(op.f("prompt_batch_id_idx"), "prompt", ["batch_id"], unique=False)
+    op.create_index(
+        op.f("prompt_batch_id_status_id_idx"), "prompt", ["batch_id", "status", "id"], unique=False
+    )
+    op.create_index(
+        op.f("prompt_duplicate_key_idx"), "prompt", ["duplicate_key"], unique=False, postgresql_using="hash"
+    )
+    op.create_index(
+        "prompt_held_idx",
+        "prompt",
+        ["batch_id", "id"],
+        unique=False,
+        postgresql_where=sa.text("hold_reason IS NOT NULL"),
+    )
+    op.create_index(
+        "prompt_untagged_idx", "prompt", ["id"], unique=False, postgresql_where=sa.text("domain_code IS NULL")
+    )
+    op.create_table(
+        "prompt_draft_page",
+        sa.Column("draft_id", sa.BigInteger(), nullable=False),
+        sa.Column("fate", sa.Text(), nullable=False),
+        sa.Column("number", sa.BigInteger(), nullable=False),
+        sa.Column("lines", sa.LargeBinary(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["draft_id"],
+            ["prompt_draft.id"],
+            name=op.f("prompt_draft_page_draft_id_fkey"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("draft_id", "fate", "number", name=op.f("prompt_draft_page_pkey")),
+    )
     op.create_table(
         "score",
         sa.Column("evaluation_id", sa.BigInteger(), nullable=False),
@@ -561,21 +654,33 @@ def upgrade() -> None:
         "prompt_dialect",
         sa.Column("dialect_code", sa.Text(), nullable=False),
         sa.Column("prompt_id", sa.BigInteger(), nullable=False),
+        sa.Column("shared_by", sa.BigInteger(), nullable=True),
         sa.ForeignKeyConstraint(
             ["dialect_code"], ["dialect.code"], name=op.f("prompt_dialect_dialect_code_fkey")
         ),
         sa.ForeignKeyConstraint(
             ["prompt_id"], ["prompt.id"], name=op.f("prompt_dialect_prompt_id_fkey"), ondelete="CASCADE"
         ),
+        sa.ForeignKeyConstraint(
+            ["shared_by"], ["batch.id"], name=op.f("prompt_dialect_shared_by_fkey"), ondelete="CASCADE"
+        ),
         sa.PrimaryKeyConstraint("dialect_code", "prompt_id", name=op.f("prompt_dialect_pkey")),
     )
     op.create_index(op.f("prompt_dialect_prompt_id_idx"), "prompt_dialect", ["prompt_id"], unique=False)
+    op.create_index(
+        op.f("prompt_dialect_shared_by_idx"),
+        "prompt_dialect",
+        ["shared_by"],
+        unique=False,
+        postgresql_where=sa.text("shared_by IS NOT NULL"),
+    )
     op.create_table(
         "prompt_report",
         sa.Column("id", sa.BigInteger(), sa.Identity(always=False), nullable=False),
         sa.Column("prompt_id", sa.BigInteger(), nullable=False),
         sa.Column("user_id", sa.BigInteger(), nullable=False),
         sa.Column("reason", sa.Text(), nullable=False),
+        sa.Column("is_open", sa.Boolean(), nullable=False),
         sa.Column("created_at", sa.DateTime(timezone=True), server_default=sa.text("now()"), nullable=False),
         sa.ForeignKeyConstraint(
             ["prompt_id"], ["prompt.id"], name=op.f("prompt_report_prompt_id_fkey"), ondelete="CASCADE"
@@ -585,6 +690,13 @@ def upgrade() -> None:
         ),
         sa.PrimaryKeyConstraint("id", name=op.f("prompt_report_pkey")),
         sa.UniqueConstraint("prompt_id", "user_id", name=op.f("prompt_report_prompt_id_user_id_key")),
+    )
+    op.create_index(
+        "prompt_report_open_idx",
+        "prompt_report",
+        ["prompt_id"],
+        unique=False,
+        postgresql_where=sa.text("is_open"),
     )
     op.create_index(op.f("prompt_report_user_id_idx"), "prompt_report", ["user_id"], unique=False)
     op.create_table(
@@ -676,6 +788,37 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("speaker_id", "prompt_id", name=op.f("skip_pkey")),
     )
     op.create_index(op.f("skip_prompt_id_idx"), "skip", ["prompt_id"], unique=False)
+    op.create_table(
+        "tag",
+        sa.Column("prompt_id", sa.BigInteger(), nullable=False),
+        sa.Column("answer_id", sa.BigInteger(), nullable=True),
+        sa.Column(
+            "review",
+            sa.Enum("unsure", "refused", "invalid", "sample", name="review", native_enum=False, length=32),
+            nullable=True,
+        ),
+        sa.Column("labels", postgresql.ARRAY(sa.Text()), nullable=True),
+        sa.Column("labelled_by", sa.BigInteger(), nullable=True),
+        sa.Column("labelled_at", sa.DateTime(timezone=True), nullable=True),
+        sa.ForeignKeyConstraint(["answer_id"], ["tagging_answer.id"], name=op.f("tag_answer_id_fkey")),
+        sa.ForeignKeyConstraint(
+            ["labelled_by"], ["account.id"], name=op.f("tag_labelled_by_fkey"), ondelete="SET NULL"
+        ),
+        sa.ForeignKeyConstraint(
+            ["prompt_id"], ["prompt.id"], name=op.f("tag_prompt_id_fkey"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("prompt_id", name=op.f("tag_pkey")),
+    )
+    op.create_index(
+        "tag_labelled_idx", "tag", ["prompt_id"], unique=False, postgresql_where=sa.text("labels IS NOT NULL")
+    )
+    op.create_index(
+        "tag_to_review_idx",
+        "tag",
+        ["prompt_id"],
+        unique=False,
+        postgresql_where=sa.text("review IS NOT NULL AND labels IS NULL"),
+    )
     op.create_table(
         "lease",
         sa.Column("recording_id", sa.Uuid(), nullable=False),

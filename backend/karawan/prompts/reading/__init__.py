@@ -1,0 +1,1 @@
+"""Getting raw lines out of the files that leads bring."""

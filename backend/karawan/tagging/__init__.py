@@ -1,0 +1,1 @@
+"""The domain of each prompt, from a language model and from people."""
