@@ -1,38 +1,139 @@
-"""Handing recordings to reviewers, under leases."""
+"""Choosing what a reviewer hears next.
 
-from collections.abc import Sequence
-from datetime import timedelta
+Each query finds and locks one recording. A lateral join walks its left side in order, and stops at
+the first row that it yields, so a claim costs the same however many recordings wait.
+"""
 
-from sqlalchemy import exists, func, select
-from sqlalchemy.dialects.postgresql import insert
-from sqlalchemy.orm import Session
+import random
+import uuid
+from collections.abc import Collection, Sequence
 
-from karawan.accounts.models import Speaker, User
-from karawan.core.database import now
-from karawan.recordings.models import Recording, Status
-from karawan.verification.models import Lease
+from sqlalchemy import TextClause, func, select, text
+from sqlalchemy.orm import Session, joinedload
 
-LEASE = timedelta(minutes=10)
+from karawan.accounts.models import User
+from karawan.recordings.models import Recording
+from karawan.taxonomy.models import Dialect
+from karawan.verification import leases
+from karawan.verification.models import SpeakerTotals
+
+# A speaker is new until this many of their recordings have been heard.
+FIRST_TAKES = 3
+# Second reviews come last, but for this share of claims, so that a long queue cannot starve them.
+SECOND_REVIEW_TURNS = 0.1
 
 
-def claim(session: Session, reviewer: User, limit: int = 1) -> Sequence[Recording]:
-    taken = exists().where(
-        Lease.recording_id == Recording.id, Lease.reviewer_id != reviewer.id, Lease.expires_at > func.now()
+def _in_scope(table: str) -> str:
+    return f"(CAST(:countries AS text[]) IS NULL OR {table}.country_code = ANY(:countries))"
+
+
+_FREE = f"""
+    recording.deleted_at IS NULL AND {_in_scope("recording")}
+    AND recording.id <> ALL(CAST(:skipped AS uuid[]))
+    AND recording.speaker_id IS DISTINCT FROM (SELECT id FROM speaker WHERE user_id = :reviewer)
+    AND NOT EXISTS (
+        SELECT FROM lease
+        WHERE recording_id = recording.id AND reviewer_id <> :reviewer AND expires_at > now()
     )
-    query = (
-        select(Recording)
-        .join(Speaker)
-        .where(Recording.status == Status.PENDING, Recording.deleted_at.is_(None), ~taken)
-        .where(Speaker.user_id.is_distinct_from(reviewer.id))
-        .order_by(Recording.created_at)
-        .limit(limit)
-        .with_for_update(of=Recording, skip_locked=True)
+"""
+_UNHEARD = """
+    NOT EXISTS (
+        SELECT FROM verdict
+        WHERE recording_id = recording.id AND reviewer_id = :reviewer AND decision IS NOT NULL
+            AND NOT EXISTS (SELECT FROM verdict AS later WHERE later.replaces_id = verdict.id)
     )
-    if reviewer.scope is not None:
-        query = query.where(Recording.country_code.in_(reviewer.scope))
-    recordings = session.scalars(query).all()
-    for recording in recordings:
-        hold = {"reviewer_id": reviewer.id, "expires_at": now() + LEASE}
-        lease = insert(Lease).values(recording_id=recording.id, **hold)
-        session.execute(lease.on_conflict_do_update(index_elements=[Lease.recording_id], set_=hold))
-    return recordings
+"""
+_TAKE = "LIMIT 1 FOR NO KEY UPDATE OF recording SKIP LOCKED"
+
+_OF_NEW_SPEAKERS = text(f"""
+    SELECT chosen.id
+    FROM (
+        SELECT speaker_id, accepted + rejected + disputed AS heard
+        FROM speaker_totals JOIN dialect ON code = dialect_code
+        WHERE {_in_scope("dialect")} AND pending > 0 AND accepted + rejected + disputed < {FIRST_TAKES}
+        ORDER BY heard
+    ) AS newcomer,
+    LATERAL (
+        SELECT id FROM recording
+        WHERE speaker_id = newcomer.speaker_id AND status = 'pending' AND deleted_at IS NULL
+        ORDER BY created_at LIMIT {FIRST_TAKES} - heard
+    ) AS first_take,
+    LATERAL (
+        SELECT id FROM recording
+        WHERE id = first_take.id AND status = 'pending' AND {_FREE} AND {_UNHEARD} {_TAKE}
+    ) AS chosen
+    LIMIT 1
+""")
+_OF_THE_LEAST_VERIFIED = text(f"""
+    SELECT chosen.id
+    FROM (
+        SELECT code FROM speaker_totals JOIN dialect ON code = dialect_code
+        WHERE {_in_scope("dialect")}
+        GROUP BY code ORDER BY sum(accepted_ms)
+    ) AS neediest,
+    LATERAL (
+        SELECT speaker_id FROM speaker_totals
+        WHERE dialect_code = neediest.code AND pending > 0 ORDER BY accepted_ms
+    ) AS voice,
+    LATERAL (
+        SELECT id FROM recording
+        WHERE speaker_id = voice.speaker_id AND status = 'pending' AND {_FREE} AND {_UNHEARD}
+        ORDER BY created_at {_TAKE}
+    ) AS chosen
+    LIMIT 1
+""")
+# Locking the second review too makes PostgreSQL notice if another reviewer has just done it.
+_FOR_SECOND_REVIEW = text(f"""
+    SELECT chosen.id
+    FROM second_review,
+    LATERAL (SELECT id FROM recording WHERE id = second_review.recording_id AND {_FREE} {_TAKE}) AS chosen
+    WHERE {_in_scope("second_review")} AND first_reviewer_id IS DISTINCT FROM :reviewer
+    LIMIT 1 FOR UPDATE OF second_review SKIP LOCKED
+""")
+_DISPUTED = text(
+    f"SELECT id FROM recording WHERE status = 'disputed' AND {_FREE} ORDER BY created_at {_TAKE}"
+)
+
+
+def claim(
+    session: Session, reviewer: User, count: int = 1, skipping: Collection[uuid.UUID] = ()
+) -> list[Recording]:
+    """Lease the next recordings. Those that `reviewer` holds come again, unless they are skipped."""
+    sources = [_OF_NEW_SPEAKERS, _OF_THE_LEAST_VERIFIED]
+    sources.insert(1 if random.random() < SECOND_REVIEW_TURNS else 2, _FOR_SECOND_REVIEW)
+    return _claim(session, reviewer, sources, count, skipping)
+
+
+def claim_disputed(
+    session: Session, lead: User, count: int = 1, skipping: Collection[uuid.UUID] = ()
+) -> list[Recording]:
+    """Lease the oldest recordings on which reviewers were unsure or disagreed."""
+    return _claim(session, lead, [_DISPUTED], count, skipping)
+
+
+def backlog(session: Session, countries: Collection[str] | None) -> tuple[int, int]:
+    """Count the recordings that wait for a verdict, and those that wait for a lead."""
+    query = select(func.sum(SpeakerTotals.pending), func.sum(SpeakerTotals.disputed))
+    if countries is not None:
+        query = query.join(Dialect).where(Dialect.country_code.in_(countries))
+    pending, disputed = session.execute(query).one()
+    return int(pending or 0), int(disputed or 0)
+
+
+def _claim(
+    session: Session,
+    reviewer: User,
+    sources: Sequence[TextClause],
+    count: int,
+    skipping: Collection[uuid.UUID],
+) -> list[Recording]:
+    claimed: list[Recording] = []
+    skipped = list(skipping)
+    values = {"reviewer": reviewer.id, "countries": reviewer.scope, "skipped": skipped}
+    for source in sources:
+        while len(claimed) < count and (found := session.scalar(source, values)):
+            skipped.append(found)
+            # The query's snapshot may be older than a rival's lease. The grant has the last word.
+            if leases.grant(session, reviewer, found):
+                claimed.append(session.get_one(Recording, found, options=[joinedload(Recording.speaker)]))
+    return claimed

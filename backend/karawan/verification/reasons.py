@@ -17,6 +17,19 @@ REASONS = {
     "dialect": N_("Not this dialect"),
     "other": N_("Another reason"),
 }
+# The headings under which pages list the reasons, by the part of a code before its dot.
+GROUPS = {"unclear": N_("Unclear sound"), "mismatch": N_("Does not match the text")}
+
+
+def group_of(reason: str) -> str:
+    return reason.partition(".")[0]
+
+
+def by_heading() -> dict[str, list[str]]:
+    listed: dict[str, list[str]] = {}
+    for reason in REASONS:
+        listed.setdefault(GROUPS.get(group_of(reason), N_("Something else")), []).append(reason)
+    return listed
 
 
 def check(decision: Decision, reasons: Collection[str], comment: str) -> None:
@@ -27,7 +40,7 @@ def check(decision: Decision, reasons: Collection[str], comment: str) -> None:
         raise Invalid("A rejection needs at least one reason.")
     if decision is not Decision.REJECT and reasons:
         raise Invalid("Only a rejection has reasons.")
-    groups = [reason.partition(".")[0] for reason in set(reasons)]
+    groups = [group_of(reason) for reason in set(reasons)]
     if repeated := sorted(group for group in groups if groups.count(group) > 1):
         raise Invalid("Give at most one reason from the group %(group)s.", group=repeated[0])
     if "other" in reasons and not comment.strip():
