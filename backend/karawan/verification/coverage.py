@@ -129,7 +129,8 @@ def _by_domain(session: Session, country: Dialect) -> dict[str, int]:
     rows = session.execute(
         select(Prompt.domain_code, func.sum(Recording.duration_ms))
         .select_from(Recording)
-        .filter_by(country_code=country.code, status=Status.ACCEPTED, deleted_at=None)
+        .where(Recording.country_code == country.code, Recording.status == Status.ACCEPTED)
+        .where(Recording.deleted_at.is_(None))
         .outerjoin(Prompt)
         .group_by(Prompt.domain_code)
     )

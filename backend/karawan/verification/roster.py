@@ -146,7 +146,8 @@ def _members(session: Session, speaker_ids: Sequence[uuid.UUID]) -> list[Member]
 def _main_reasons(session: Session, speaker_ids: Sequence[uuid.UUID]) -> defaultdict[uuid.UUID, Counter[str]]:
     latest = (
         select(Recording.id)
-        .filter_by(speaker_id=Speaker.id, status=Status.REJECTED, deleted_at=None)
+        .where(Recording.speaker_id == Speaker.id, Recording.status == Status.REJECTED)
+        .where(Recording.deleted_at.is_(None))
         .order_by(Recording.created_at.desc())
         .limit(LATEST_REJECTIONS)
         .lateral()

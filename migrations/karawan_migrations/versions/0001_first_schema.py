@@ -298,6 +298,19 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id", name=op.f("batch_pkey")),
     )
     op.create_table(
+        "domain_count",
+        sa.Column("country_code", sa.Text(), nullable=False),
+        sa.Column("accepted_ms", postgresql.JSONB(astext_type=sa.Text()), nullable=False),
+        sa.Column("counted_at", sa.DateTime(timezone=True), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["country_code"],
+            ["dialect.code"],
+            name=op.f("domain_count_country_code_fkey"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("country_code", name=op.f("domain_count_pkey")),
+    )
+    op.create_table(
         "evaluation",
         sa.Column("id", sa.BigInteger(), sa.Identity(always=False), nullable=False),
         sa.Column("release_id", sa.BigInteger(), nullable=False),
@@ -440,6 +453,23 @@ def upgrade() -> None:
     op.create_index(op.f("release_item_recording_id_idx"), "release_item", ["recording_id"], unique=False)
     op.create_index(op.f("release_item_speaker_id_idx"), "release_item", ["speaker_id"], unique=False)
     op.create_table(
+        "reviewer_totals",
+        sa.Column("country_code", sa.Text(), nullable=False),
+        sa.Column("reviewer_id", sa.BigInteger(), nullable=False),
+        sa.Column("week", sa.Date(), nullable=False),
+        sa.Column("verdicts", sa.BigInteger(), nullable=False),
+        sa.Column("accepted", sa.BigInteger(), nullable=False),
+        sa.Column("hasty", sa.BigInteger(), nullable=False),
+        sa.Column("heard_ms", sa.BigInteger(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["country_code"], ["dialect.code"], name=op.f("reviewer_totals_country_code_fkey")
+        ),
+        sa.ForeignKeyConstraint(
+            ["reviewer_id"], ["account.id"], name=op.f("reviewer_totals_reviewer_id_fkey"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("country_code", "reviewer_id", "week", name=op.f("reviewer_totals_pkey")),
+    )
+    op.create_table(
         "speaker",
         sa.Column("id", sa.Uuid(), nullable=False),
         sa.Column("user_id", sa.BigInteger(), nullable=True),
@@ -478,6 +508,29 @@ def upgrade() -> None:
     )
     op.create_index("speaker_alias_idx", "speaker", [sa.literal_column("lower(alias)")], unique=False)
     op.create_index(op.f("speaker_dialect_code_idx"), "speaker", ["dialect_code"], unique=False)
+    op.create_table(
+        "target",
+        sa.Column("dialect_code", sa.Text(), nullable=False),
+        sa.Column("minutes", sa.BigInteger(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["dialect_code"], ["dialect.code"], name=op.f("target_dialect_code_fkey"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("dialect_code", name=op.f("target_pkey")),
+    )
+    op.create_table(
+        "bulk_rejection",
+        sa.Column("id", sa.BigInteger(), sa.Identity(always=False), nullable=False),
+        sa.Column("speaker_id", sa.Uuid(), nullable=False),
+        sa.Column("recordings", sa.BigInteger(), nullable=False),
+        sa.Column("reasons", postgresql.ARRAY(sa.Text()), nullable=False),
+        sa.Column("created_at", sa.DateTime(timezone=True), server_default=sa.text("now()"), nullable=False),
+        sa.Column("undone_at", sa.DateTime(timezone=True), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["speaker_id"], ["speaker.id"], name=op.f("bulk_rejection_speaker_id_fkey"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("bulk_rejection_pkey")),
+    )
+    op.create_index(op.f("bulk_rejection_speaker_id_idx"), "bulk_rejection", ["speaker_id"], unique=False)
     op.create_table(
         "consent",
         sa.Column("id", sa.BigInteger(), sa.Identity(always=False), nullable=False),
@@ -606,6 +659,24 @@ def upgrade() -> None:
         ),
         sa.PrimaryKeyConstraint("speaker_id", name=op.f("speaker_split_pkey")),
     )
+    op.create_table(
+        "speaker_totals",
+        sa.Column("speaker_id", sa.Uuid(), nullable=False),
+        sa.Column("dialect_code", sa.Text(), nullable=False),
+        sa.Column("pending", sa.BigInteger(), server_default="0", nullable=False),
+        sa.Column("disputed", sa.BigInteger(), server_default="0", nullable=False),
+        sa.Column("accepted", sa.BigInteger(), server_default="0", nullable=False),
+        sa.Column("rejected", sa.BigInteger(), server_default="0", nullable=False),
+        sa.Column("accepted_ms", sa.BigInteger(), server_default="0", nullable=False),
+        sa.ForeignKeyConstraint(
+            ["dialect_code"], ["dialect.code"], name=op.f("speaker_totals_dialect_code_fkey")
+        ),
+        sa.ForeignKeyConstraint(
+            ["speaker_id"], ["speaker.id"], name=op.f("speaker_totals_speaker_id_fkey"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("speaker_id", name=op.f("speaker_totals_pkey")),
+    )
+    op.create_index(op.f("speaker_totals_dialect_code_idx"), "speaker_totals", ["dialect_code"], unique=False)
     op.create_table(
         "tally",
         sa.Column("speaker_id", sa.Uuid(), nullable=False),
@@ -758,6 +829,9 @@ def upgrade() -> None:
         sa.UniqueConstraint("speaker_id", "upload_id", name=op.f("recording_speaker_id_upload_id_key")),
     )
     op.create_index(op.f("recording_audio_sha256_idx"), "recording", ["audio_sha256"], unique=False)
+    op.create_index(
+        "recording_by_speaker_idx", "recording", ["speaker_id", "status", "created_at"], unique=False
+    )
     op.create_index(op.f("recording_consent_id_idx"), "recording", ["consent_id"], unique=False)
     op.create_index(op.f("recording_created_at_idx"), "recording", ["created_at"], unique=False)
     op.create_index(op.f("recording_original_sha256_idx"), "recording", ["original_sha256"], unique=False)
@@ -823,6 +897,7 @@ def upgrade() -> None:
         "lease",
         sa.Column("recording_id", sa.Uuid(), nullable=False),
         sa.Column("reviewer_id", sa.BigInteger(), nullable=False),
+        sa.Column("claimed_at", sa.DateTime(timezone=True), nullable=False),
         sa.Column("expires_at", sa.DateTime(timezone=True), nullable=False),
         sa.ForeignKeyConstraint(
             ["recording_id"], ["recording.id"], name=op.f("lease_recording_id_fkey"), ondelete="CASCADE"
@@ -832,7 +907,28 @@ def upgrade() -> None:
         ),
         sa.PrimaryKeyConstraint("recording_id", name=op.f("lease_pkey")),
     )
-    op.create_index(op.f("lease_reviewer_id_idx"), "lease", ["reviewer_id"], unique=False)
+    op.create_table(
+        "second_review",
+        sa.Column("recording_id", sa.Uuid(), nullable=False),
+        sa.Column("country_code", sa.Text(), nullable=False),
+        sa.Column("first_reviewer_id", sa.BigInteger(), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["country_code"], ["dialect.code"], name=op.f("second_review_country_code_fkey")
+        ),
+        sa.ForeignKeyConstraint(
+            ["first_reviewer_id"],
+            ["account.id"],
+            name=op.f("second_review_first_reviewer_id_fkey"),
+            ondelete="SET NULL",
+        ),
+        sa.ForeignKeyConstraint(
+            ["recording_id"],
+            ["recording.id"],
+            name=op.f("second_review_recording_id_fkey"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("recording_id", name=op.f("second_review_pkey")),
+    )
     op.create_table(
         "verdict",
         sa.Column("id", sa.BigInteger(), sa.Identity(always=False), nullable=False),
@@ -841,18 +937,48 @@ def upgrade() -> None:
         sa.Column(
             "decision",
             sa.Enum("accept", "reject", "unsure", name="decision", native_enum=False, length=32),
-            nullable=False,
+            nullable=True,
         ),
+        sa.Column("replaces_id", sa.BigInteger(), nullable=True),
         sa.Column("reasons", postgresql.ARRAY(sa.Text()), nullable=False),
         sa.Column("comment", sa.Text(), nullable=False),
+        sa.Column("transcript", sa.Text(), nullable=True),
+        sa.Column("quorum", sa.BigInteger(), nullable=False),
+        sa.Column("is_ruling", sa.Boolean(), nullable=False),
+        sa.Column("is_second", sa.Boolean(), nullable=False),
+        sa.Column("is_hasty", sa.Boolean(), nullable=False),
+        sa.Column("bulk_id", sa.BigInteger(), nullable=True),
         sa.Column("created_at", sa.DateTime(timezone=True), server_default=sa.text("now()"), nullable=False),
         sa.ForeignKeyConstraint(
+            ["bulk_id"], ["bulk_rejection.id"], name=op.f("verdict_bulk_id_fkey"), ondelete="SET NULL"
+        ),
+        sa.ForeignKeyConstraint(
             ["recording_id"], ["recording.id"], name=op.f("verdict_recording_id_fkey"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["replaces_id"], ["verdict.id"], name=op.f("verdict_replaces_id_fkey"), ondelete="CASCADE"
         ),
         sa.ForeignKeyConstraint(
             ["reviewer_id"], ["account.id"], name=op.f("verdict_reviewer_id_fkey"), ondelete="SET NULL"
         ),
         sa.PrimaryKeyConstraint("id", name=op.f("verdict_pkey")),
     )
+    op.create_index(
+        op.f("verdict_bulk_id_idx"),
+        "verdict",
+        ["bulk_id"],
+        unique=False,
+        postgresql_where=sa.text("bulk_id IS NOT NULL"),
+    )
     op.create_index(op.f("verdict_recording_id_idx"), "verdict", ["recording_id"], unique=False)
+    op.create_index(
+        op.f("verdict_replaces_id_idx"),
+        "verdict",
+        ["replaces_id"],
+        unique=True,
+        postgresql_where=sa.text("replaces_id IS NOT NULL"),
+    )
     op.create_index(op.f("verdict_reviewer_id_idx"), "verdict", ["reviewer_id"], unique=False)
+    op.create_index(
+        "verdict_second_idx", "verdict", ["id"], unique=False, postgresql_where=sa.text("is_second")
+    )
