@@ -19,6 +19,15 @@ class Checkpoint:
     def commit(self) -> str | None:
         return None if self.is_local else self.revision
 
+    def fetch(self, *patterns: str) -> Path:
+        """Return where the checkpoint lies, with its files that match `patterns`, or else all of them."""
+        if self.is_local:
+            return Path(self.source)
+        wanted = list(patterns) or None
+        return Path(
+            huggingface_hub.snapshot_download(self.source, revision=self.commit, allow_patterns=wanted)
+        )
+
 
 def resolve(source: str, revision: str | None) -> Checkpoint:
     if Path(source).exists():
@@ -43,6 +52,6 @@ def fingerprint(path: Path) -> str:
     return f"sha256:{whole.hexdigest()}"
 
 
-def explain(error: Exception) -> str:
+def refusal(error: Exception) -> dict[str, str]:
     """Say on one line why a model could not be loaded."""
-    return " ".join(str(error).split())[:500]
+    return {"refusal": " ".join(str(error).split())[:500]}

@@ -42,6 +42,14 @@ class Order:
         """Load a part of the checkpoint through a transformers class."""
         return kind.from_pretrained(self.checkpoint.source, revision=self.checkpoint.commit, **options)
 
+    def network(self, kind: Any, dtype: torch.dtype) -> Any:
+        """Load the weights onto the device. transformers would fill any that are missing with noise."""
+        network, report = self.pretrained(kind, dtype=dtype, output_loading_info=True)
+        # Only training uses `masked_spec_embed`, so checkpoints often leave it out.
+        if missing := sorted(key for key in report["missing_keys"] if "masked_spec_embed" not in key):
+            raise ValueError(f"It was not trained to transcribe: it has no weights for {missing[0]}.")
+        return network.to(self.device.kind)
+
 
 @dataclass(frozen=True)
 class Model:
@@ -75,7 +83,7 @@ def serve(load: Callable[[Order], Model]) -> None:
         checkpoint = checkpoints.resolve(arguments.model, arguments.revision)
         model = load(Order(checkpoint, device, arguments.precision, arguments.language, arguments.lm))
     except (OSError, ValueError) as error:
-        return reply({"refusal": checkpoints.explain(error)})
+        return reply(checkpoints.refusal(error))
     max_clips = (arguments.batch_size or device.max_clips) if model.takes_batches else 1
     batcher = Batcher(model.transcribe, model.window_s, max_clips, device.batch_seconds())
     loaded_bytes = device.used_bytes()

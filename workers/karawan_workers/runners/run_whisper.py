@@ -28,7 +28,7 @@ def load(order: Order) -> Model:
     device, language = order.device, order.language or "ar"
     dtype = order.dtype(gpu=torch.float16, cpu=torch.bfloat16 if device.has_bfloat16 else torch.float32)
     processor = order.pretrained(WhisperProcessor)
-    model = order.pretrained(WhisperForConditionalGeneration, dtype=dtype).to(device.kind)
+    model = order.network(WhisperForConditionalGeneration, dtype)
     opening = ["<|startoftranscript|>", f"<|{language}|>", "<|transcribe|>", "<|notimestamps|>"]
     prompt = processor.tokenizer.convert_tokens_to_ids(opening)
     if processor.tokenizer.unk_token_id in prompt or not getattr(

@@ -1,0 +1,34 @@
+# /// script
+# requires-python = ">=3.11"
+# dependencies = ["soundfile", "torch>=2.13", "transformers>=5.27,<6"]
+# ///
+"""Language models that are prompted with speech: Omnilingual LLM and Qwen3-ASR."""
+
+from functools import partial
+
+from transformers import AutoModelForSeq2SeqLM, AutoProcessor
+
+import generation
+from batching import Audio, Transcript
+from protocol import Model, Order, serve
+
+# Omnilingual writes one letter at a time.
+ALLOWANCE = generation.Allowance(per_second=30)
+
+
+def load(order: Order) -> Model:
+    dtype, language = order.dtype(), order.language or "ar"
+    processor, model = order.pretrained(AutoProcessor), order.network(AutoModelForSeq2SeqLM, dtype)
+    decode = partial(processor.tokenizer.decode, skip_special_tokens=True)
+    padding = {"text_kwargs": {"padding": True, "padding_side": "left", "return_tensors": "pt"}}
+
+    def transcribe(clips: list[Audio]) -> list[Transcript]:
+        inputs = processor.apply_transcription_request(clips, language=language, processor_kwargs=padding)
+        return generation.generate(model, inputs, list(map(ALLOWANCE.limit, clips)), decode)
+
+    decoding = {"language": language, **ALLOWANCE.settings}
+    return Model(transcribe, "transformers", dtype, model.num_parameters(), decoding)
+
+
+if __name__ == "__main__":
+    serve(load)
