@@ -2,11 +2,11 @@
 
 from collections.abc import Collection
 
-from sqlalchemy import Text, any_, delete, func, literal, select
-from sqlalchemy.dialects.postgresql import ARRAY
+from sqlalchemy import delete, func, select
 from sqlalchemy.orm import Session
 
-from karawan.evaluation.models import Hypothesis
+from karawan.evaluation.models import Hypothesis, SpeakerScore, WorstClip
+from karawan.evaluation.targets import is_among
 
 _LOCK = func.hashtextextended("evaluation erasure", 0)
 
@@ -18,8 +18,9 @@ def forget(session: Session, audio_sha256s: Collection[str]) -> None:
     flight then writes nothing more about it. Published scores name nobody, and stay.
     """
     session.execute(select(func.pg_advisory_xact_lock(_LOCK)))
-    gone = literal(list(audio_sha256s), ARRAY(Text))
-    session.execute(delete(Hypothesis).where(Hypothesis.audio_sha256 == any_(gone)))
+    for table in (Hypothesis, WorstClip):
+        session.execute(delete(table).where(is_among(table.audio_sha256, audio_sha256s)))
+    session.execute(delete(SpeakerScore).where(SpeakerScore.audio_sha256s.overlap(list(audio_sha256s))))
 
 
 def hold_off(session: Session) -> None:

@@ -1,27 +1,17 @@
 """Edit counts, from which every rate derives."""
 
-from dataclasses import dataclass
-from typing import Self
+from collections.abc import Iterable
+from typing import NamedTuple
 
-from rapidfuzz.distance import Levenshtein
+from rapidfuzz.distance.Levenshtein import distance
 
 
-@dataclass(frozen=True)
-class Counts:
+class Counts(NamedTuple):
     clips: int = 0
     word_errors: int = 0
     words: int = 0
     character_errors: int = 0
     characters: int = 0
-
-    def __add__(self, other: Self) -> "Counts":
-        return Counts(
-            self.clips + other.clips,
-            self.word_errors + other.word_errors,
-            self.words + other.words,
-            self.character_errors + other.character_errors,
-            self.characters + other.characters,
-        )
 
     @property
     def wer(self) -> float | None:
@@ -34,12 +24,12 @@ class Counts:
 
 
 def count(reference: str, hypothesis: str) -> Counts:
-    """Compare two normalised texts. Spaces count as characters."""
+    """Compare two normalised texts. Spaces count as characters, and an empty reference adds insertions."""
     words = reference.split()
     return Counts(
-        clips=1,
-        word_errors=Levenshtein.distance(words, hypothesis.split()),
-        words=len(words),
-        character_errors=Levenshtein.distance(reference, hypothesis),
-        characters=len(reference),
+        1, distance(words, hypothesis.split()), len(words), distance(reference, hypothesis), len(reference)
     )
+
+
+def total(counts: Iterable[Counts]) -> Counts:
+    return Counts(*map(sum, zip(*counts, strict=True)))

@@ -76,14 +76,13 @@ def serve(load: Callable[[Order], Model]) -> None:
         print(json.dumps(message), file=replies, flush=True)
 
     device = devices.choose(arguments.device, arguments.memory_gb)
-    if arguments.model is None:
-        return reply({"device": device.kind})
     torch.set_grad_enabled(False)
     try:
         checkpoint = checkpoints.resolve(arguments.model, arguments.revision)
         model = load(Order(checkpoint, device, arguments.precision, arguments.language, arguments.lm))
     except (OSError, ValueError) as error:
-        return reply(checkpoints.refusal(error))
+        reply(checkpoints.refusal(error))
+        return
     max_clips = (arguments.batch_size or device.max_clips) if model.takes_batches else 1
     batcher = Batcher(model.transcribe, model.window_s, max_clips, device.batch_seconds())
     loaded_bytes = device.used_bytes()
@@ -112,12 +111,11 @@ def serve(load: Callable[[Order], Model]) -> None:
                 "inference_bytes": peak and max(0, peak - loaded_bytes),
             }
         )
-    return None
 
 
 def _arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser()
-    parser.add_argument("--model", help="a Hub id or a path; without it, only name the device")
+    parser.add_argument("--model", required=True, help="a Hub id or a path")
     parser.add_argument("--revision")
     parser.add_argument("--language")
     parser.add_argument("--lm", help="an n-gram language model")

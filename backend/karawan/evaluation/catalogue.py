@@ -1,0 +1,58 @@
+"""The models that Karawan knows, and how any other is named: SOURCE[@REVISION][?language=CODE&lm=FILE]."""
+
+import re
+import tomllib
+from dataclasses import dataclass, replace
+from functools import cache
+from importlib.resources import files
+
+from karawan.errors import Invalid
+
+DEFAULT_BASELINES = {"cuda": "openai/whisper-large-v3-turbo", "cpu": "openai/whisper-small"}
+MAX_NAME_LENGTH = 300
+
+_NAME = re.compile(
+    r"(?P<source>[^?]+?)(?:@(?P<revision>[\w.-]+))?"
+    r"(?:\?(?:(?:language=(?P<language>[\w-]+)|lm=(?P<lm>[^&]+))&?)+)?"
+)
+_HUB_PAGE = "https://huggingface.co/"
+
+
+@dataclass(frozen=True)
+class Model:
+    name: str
+    # A Hub id, or a path on the worker, which is absolute or lies in the models folder.
+    source: str
+    # The runner, which for a model outside the catalogue is found from its files.
+    family: str | None = None
+    series: str = ""
+    papers: tuple[str, ...] = ()
+    revision: str | None = None
+    language: str | None = None
+    lm: str | None = None
+
+
+@cache
+def listed() -> tuple[Model, ...]:
+    entries = tomllib.loads((files(__package__) / "catalogue.toml").read_text())["model"]
+    return tuple(
+        Model(**{"source": entry["name"]} | entry | {"papers": tuple(entry.get("papers", ()))})
+        for entry in entries
+    )
+
+
+def parse(name: str) -> Model:
+    """Read a model's name as someone typed or pasted it."""
+    name = name.strip().removeprefix(_HUB_PAGE).rstrip("/")
+    parts = _NAME.fullmatch(name) if len(name) <= MAX_NAME_LENGTH and name.isprintable() else None
+    if parts is None:
+        raise Invalid("Name a model by its Hub id, such as openai/whisper-small, or by its folder.")
+    source = parts["source"]
+    model = next((each for each in listed() if each.name.lower() == source.lower()), Model(source, source))
+    return replace(
+        model,
+        name=model.name + name.removeprefix(source),
+        revision=parts["revision"],
+        language=parts["language"],
+        lm=parts["lm"] or model.lm,
+    )
