@@ -5,7 +5,19 @@ import sys
 
 import typer
 
-from karawan.cli import audio, corpus, evaluation, operations, prompts, releases, serve, stats, users
+from karawan.cli import (
+    audio,
+    corpus,
+    evaluation,
+    evaluation_runs,
+    operations,
+    outside_sets,
+    prompts,
+    releases,
+    serve,
+    stats,
+    users,
+)
 from karawan.cli.shared import say
 from karawan.errors import UserError
 
@@ -16,7 +28,19 @@ app = typer.Typer(
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )
-for module in (serve, users, prompts, audio, corpus, releases, evaluation, stats, operations):
+for module in (
+    serve,
+    users,
+    prompts,
+    audio,
+    corpus,
+    releases,
+    evaluation,
+    evaluation_runs,
+    outside_sets,
+    stats,
+    operations,
+):
     app.add_typer(module.app)
 
 

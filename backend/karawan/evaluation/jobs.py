@@ -1,4 +1,4 @@
-"""Running evaluations. Each batch is stored as it comes, so a job that is run again does only what is left."""
+"""Running evaluations. Each batch is stored as it comes, so a job run again does only what is left."""
 
 import math
 from collections.abc import Sequence

@@ -52,7 +52,7 @@ class Line:
 
 
 def storable(value: object) -> str:
-    """Return a JSON value as text, without the NULs and lone surrogates that JSON allows and UTF-8 stores don't."""
+    """Return a JSON value as text, less the NULs and lone surrogates that PostgreSQL refuses."""
     return str(value).replace("\0", "").encode(errors="ignore").decode()
 
 

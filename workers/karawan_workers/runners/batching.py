@@ -4,7 +4,6 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-import torch
 from numpy.typing import NDArray
 
 RATE = 16_000
@@ -49,6 +48,8 @@ class Batcher:
     max_clips: int
     # Of audio in one batch, padding included. It falls for good when memory runs out.
     max_seconds: float
+    out_of_memory: type[Exception]
+    device_failure: type[Exception]
 
     def transcribe(self, clips: Sequence[Audio | Exception]) -> list[Transcript | Exception]:
         """Return each clip's whole transcript, or the error that kept it from having one."""
@@ -78,7 +79,7 @@ class Batcher:
             try:
                 results += self.model(batch)
                 continue
-            except torch.AcceleratorError:
+            except self.device_failure:
                 # The device is unusable from here on, which is no fault of the recordings.
                 raise
             except Exception as error:
@@ -86,7 +87,7 @@ class Batcher:
                 failure = error.with_traceback(None)
             if len(batch) == 1:
                 results.append(failure)
-            elif isinstance(failure, torch.OutOfMemoryError):
+            elif isinstance(failure, self.out_of_memory):
                 self.max_seconds = seconds * len(batch) / 2
             else:
                 results += self._in_batches(batch, len(batch) // 2)

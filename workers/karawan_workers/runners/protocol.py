@@ -84,7 +84,14 @@ def serve(load: Callable[[Order], Model]) -> None:
         reply(checkpoints.refusal(error))
         return
     max_clips = (arguments.batch_size or device.max_clips) if model.takes_batches else 1
-    batcher = Batcher(model.transcribe, model.window_s, max_clips, device.batch_seconds())
+    batcher = Batcher(
+        model.transcribe,
+        model.window_s,
+        max_clips,
+        device.batch_seconds(),
+        torch.OutOfMemoryError,
+        torch.AcceleratorError,
+    )
     loaded_bytes = device.used_bytes()
     weights_bytes = model.parameters * model.dtype.itemsize
     reply(

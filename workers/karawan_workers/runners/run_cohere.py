@@ -10,10 +10,11 @@ from transformers import AutoProcessor, CohereAsrForConditionalGeneration
 
 import generation
 from batching import RATE, Audio, Transcript
+from loops import Allowance
 from protocol import Model, Order, serve
 
 # Its small vocabulary spells much Arabic letter by letter.
-ALLOWANCE = generation.Allowance(per_second=30)
+ALLOWANCE = Allowance(per_second=30)
 
 
 def load(order: Order) -> Model:

@@ -2,7 +2,7 @@
 # requires-python = ">=3.11"
 # dependencies = ["soundfile", "torch>=2.13", "transformers>=5.27,<6"]
 # ///
-"""Models that write a letter for each frame: wav2vec 2.0, XLS-R, MMS, HuBERT, w2v-BERT and Omnilingual CTC."""
+"""Models that label each frame: wav2vec 2.0, XLS-R, MMS, HuBERT, w2v-BERT and Omnilingual CTC."""
 
 from typing import Any
 
@@ -23,6 +23,7 @@ def load(order: Order) -> Model:
         decoding["language"] = order.language or "ara"
         tokenizer.set_target_lang(decoding["language"])
         model.load_adapter(decoding["language"], revision=order.checkpoint.commit)
+    blank = getattr(model.config, "blank_token_id", tokenizer.pad_token_id)
     # Group norm averages over the padding too, and such models were trained with no mask.
     takes_mask = getattr(model.config, "feat_extract_norm", "layer") == "layer"
 
@@ -36,7 +37,7 @@ def load(order: Order) -> Model:
         return [Transcript(text(row)) for row in rows]
 
     def text(frames: torch.Tensor) -> str:
-        tokens = [token for token in frames.unique_consecutive().tolist() if token != tokenizer.pad_token_id]
+        tokens = [token for token in frames.unique_consecutive().tolist() if token != blank]
         return tokenizer.decode(tokens, group_tokens=False, skip_special_tokens=True)
 
     # An adapter's strided convolution reads past a clip's last frame, into the padding.

@@ -10,9 +10,10 @@ from transformers import AutoProcessor, SeamlessM4Tv2ForSpeechToText
 
 import generation
 from batching import RATE, Audio, Transcript
+from loops import Allowance
 from protocol import Model, Order, serve
 
-ALLOWANCE = generation.Allowance()
+ALLOWANCE = Allowance()
 
 
 def load(order: Order) -> Model:

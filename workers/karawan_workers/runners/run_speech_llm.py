@@ -10,10 +10,11 @@ from transformers import AutoModelForSeq2SeqLM, AutoProcessor
 
 import generation
 from batching import Audio, Transcript
+from loops import Allowance
 from protocol import Model, Order, serve
 
 # Omnilingual writes one letter at a time.
-ALLOWANCE = generation.Allowance(per_second=30)
+ALLOWANCE = Allowance(per_second=30)
 
 
 def load(order: Order) -> Model:

@@ -16,12 +16,12 @@ from typing import Any
 import torch
 from transformers import WhisperForConditionalGeneration, WhisperProcessor
 
-import generation
+import loops
 import whisper_decoder
 from batching import RATE, Audio, Transcript, joined, windows
 from protocol import Model, Order, serve
 
-ALLOWANCE = generation.Allowance()
+ALLOWANCE = loops.Allowance()
 
 
 def load(order: Order) -> Model:
@@ -48,7 +48,7 @@ def load(order: Order) -> Model:
 
     def finished(clip: Audio, tokens: list[int], limit: int) -> Transcript:
         text = processor.tokenizer.decode(tokens, skip_special_tokens=True)
-        result = generation.transcript(text, ended=len(tokens) < limit)
+        result = loops.transcript(text, ended=len(tokens) < limit)
         if len(tokens) == room < ALLOWANCE.limit(clip) and not result.looped:
             # The speech was too dense for the decoder's context, and shorter pieces will fit.
             return joined(transcribe(windows(clip, len(clip) * 2 // 3)))
