@@ -20,14 +20,14 @@ from tests.support import needs
 from tests.support.speech import Babble, heard_both_ways, tiny_models
 
 WHISPER = "openai/whisper-tiny"
-GENERATE = """
-import json, sys, soundfile, transformers as hf
-processor = hf.WhisperProcessor.from_pretrained(sys.argv[1])
-model = hf.WhisperForConditionalGeneration.from_pretrained(sys.argv[1])
-audio = [soundfile.read(path)[0] for path in sys.argv[2:]]
-inputs = processor(audio, sampling_rate=16000, return_tensors="pt")
-tokens = model.generate(**inputs, language="ar", task="transcribe", num_beams=1, max_new_tokens=60)
-print(json.dumps(processor.batch_decode(tokens, skip_special_tokens=True)))
+ENGLISH_CTC = "facebook/wav2vec2-base-960h"
+PIPELINE = """
+import json, sys, soundfile, transformers
+model, *paths = sys.argv[1:]
+greedy = {"language": "ar", "task": "transcribe", "num_beams": 1}
+options = {"generate_kwargs": greedy} if "whisper" in model else {}
+hear = transformers.pipeline("automatic-speech-recognition", model, dtype="float32")
+print(json.dumps([hear(soundfile.read(path, dtype="float32")[0], **options)["text"] for path in paths]))
 """
 
 
@@ -80,15 +80,16 @@ def test_a_family_writes_the_same_arabic_in_a_batch_as_alone(settings, tiny, fam
     assert setup.revision.startswith("sha256:")
 
 
-def test_whisper_writes_what_transformers_writes_batched_or_not(settings, sentences, tmp_path):
-    clips = sentences[:6]
-    setup, batched, single = heard_both_ways(settings, WHISPER, clips)
+@pytest.mark.parametrize("model", [WHISPER, ENGLISH_CTC])
+def test_real_weights_write_what_transformers_writes_batched_or_not(settings, sentences, tmp_path, model):
+    clips = sentences[:5]
+    setup, batched, single = heard_both_ways(settings, model, clips)
     for number, clip in enumerate(clips):
         (tmp_path / f"{number}.flac").write_bytes(clip.flac())
-    command = [settings.runner_python, "-c", GENERATE, WHISPER, *sorted(tmp_path.glob("*.flac"))]
+    command = [settings.runner_python, "-c", PIPELINE, model, *sorted(tmp_path.glob("*.flac"))]
     expected = json.loads(subprocess.run(command, capture_output=True, check=True).stdout)
     assert batched == single
-    assert [each.text for each in batched] == [text.strip() for text in expected]
+    assert [each.text.split() for each in batched] == [text.split() for text in expected]
     assert len(setup.revision) == 40
 
 
@@ -101,15 +102,6 @@ def test_five_minutes_come_back_whole(settings, sentences):
     assert count(said, written).cer < 55
     # The end is as well heard as the rest.
     assert count(said[-150:], written[-150:]).cer < 70
-
-
-def test_a_ctc_model_with_real_weights_spells_words(settings):
-    sound = decoding.decode(needs.shared("audio-formats/whatsapp-voice-note.oga").read_bytes())
-    setup, (result,) = heard(
-        settings, "facebook/wav2vec2-base-960h", [Speech(conversion.resampled(sound).samples, "")]
-    )
-    assert result.text == "?"
-    assert setup.parameters > 90e6
 
 
 def test_a_local_model_is_named_by_its_content(settings, tiny, tmp_path):

@@ -70,7 +70,7 @@ def transcribe(run: jobs.Run, evaluation_id: int, recognizer_id: int, share: int
             if value != getattr(recognizer, name):
                 raise Conflict(
                     "This worker runs the model with %(found)s, but the evaluation began with %(expected)s.",
-                    found=f"{name} {value}",
+                    found=value,
                     expected=getattr(recognizer, name),
                 )
         _transcribe(run, transcriber, recognizer_id, target, clips)

@@ -35,6 +35,12 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("key", name=op.f("allowance_pkey")),
     )
     op.create_table(
+        "baseline",
+        sa.Column("model", sa.Text(), nullable=False),
+        sa.Column("on_dev", sa.Boolean(), nullable=False),
+        sa.PrimaryKeyConstraint("model", name=op.f("baseline_pkey")),
+    )
+    op.create_table(
         "change_count",
         sa.Column("connection", sa.BigInteger(), autoincrement=False, nullable=False),
         sa.Column("changes", sa.BigInteger(), nullable=False),
@@ -112,6 +118,20 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("name", name=op.f("options_pkey")),
     )
     op.create_table(
+        "outside_set",
+        sa.Column("id", sa.BigInteger(), sa.Identity(always=False), nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("normalizer", sa.Text(), nullable=False),
+        sa.Column("clips", sa.BigInteger(), nullable=False),
+        sa.Column("seconds", sa.Double(), nullable=False),
+        sa.Column("speakers", sa.BigInteger(), nullable=True),
+        sa.Column("fields", postgresql.ARRAY(sa.Text()), nullable=False),
+        sa.Column("folder", sa.Text(), nullable=False),
+        sa.Column("created_at", sa.DateTime(timezone=True), server_default=sa.text("now()"), nullable=False),
+        sa.PrimaryKeyConstraint("id", name=op.f("outside_set_pkey")),
+        sa.UniqueConstraint("name", name=op.f("outside_set_name_key")),
+    )
+    op.create_table(
         "recognizer",
         sa.Column("id", sa.BigInteger(), sa.Identity(always=False), nullable=False),
         sa.Column("model", sa.Text(), nullable=False),
@@ -119,6 +139,7 @@ def upgrade() -> None:
         sa.Column("engine", sa.Text(), nullable=False),
         sa.Column("precision", sa.Text(), nullable=False),
         sa.Column("decoding", postgresql.JSONB(astext_type=sa.Text()), nullable=False),
+        sa.Column("parameters", sa.BigInteger(), nullable=True),
         sa.PrimaryKeyConstraint("id", name=op.f("recognizer_pkey")),
         sa.UniqueConstraint(
             "model", "revision", "engine", "precision", "decoding", name="recognizer_identity_key"
@@ -207,16 +228,50 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("code", name=op.f("dialect_pkey")),
     )
     op.create_table(
+        "efficiency",
+        sa.Column("recognizer_id", sa.BigInteger(), nullable=False),
+        sa.Column("device", sa.Text(), nullable=False),
+        sa.Column("model_bytes", sa.BigInteger(), nullable=False),
+        sa.Column("single_clips", sa.BigInteger(), nullable=False),
+        sa.Column("single_audio_s", sa.Double(), nullable=False),
+        sa.Column("single_wall_s", sa.Double(), nullable=False),
+        sa.Column("single_peak_bytes", sa.BigInteger(), nullable=False),
+        sa.Column("batched_audio_s", sa.Double(), nullable=False),
+        sa.Column("batched_wall_s", sa.Double(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["recognizer_id"], ["recognizer.id"], name=op.f("efficiency_recognizer_id_fkey")
+        ),
+        sa.PrimaryKeyConstraint("recognizer_id", "device", name=op.f("efficiency_pkey")),
+    )
+    op.create_table(
         "hypothesis",
         sa.Column("recognizer_id", sa.BigInteger(), nullable=False),
         sa.Column("audio_sha256", sa.Text(), nullable=False),
         sa.Column("text", sa.Text(), nullable=False),
+        sa.Column("looped", sa.Boolean(), nullable=False),
+        sa.Column("device", sa.Text(), nullable=True),
         sa.ForeignKeyConstraint(
             ["recognizer_id"], ["recognizer.id"], name=op.f("hypothesis_recognizer_id_fkey")
         ),
         sa.PrimaryKeyConstraint("recognizer_id", "audio_sha256", name=op.f("hypothesis_pkey")),
     )
     op.create_index(op.f("hypothesis_audio_sha256_idx"), "hypothesis", ["audio_sha256"], unique=False)
+    op.create_table(
+        "outside_clip",
+        sa.Column("set_id", sa.BigInteger(), nullable=False),
+        sa.Column("line", sa.BigInteger(), nullable=False),
+        sa.Column("path", sa.Text(), nullable=False),
+        sa.Column("sha256", sa.Text(), nullable=False),
+        sa.Column("sample_count", sa.BigInteger(), nullable=False),
+        sa.Column("text", sa.Text(), nullable=False),
+        sa.Column("speaker", sa.Text(), nullable=False),
+        sa.Column("labels", postgresql.JSONB(astext_type=sa.Text()), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["set_id"], ["outside_set.id"], name=op.f("outside_clip_set_id_fkey"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("set_id", "line", name=op.f("outside_clip_pkey")),
+    )
+    op.create_index(op.f("outside_clip_sha256_idx"), "outside_clip", ["sha256"], unique=False)
     op.create_table(
         "release",
         sa.Column("id", sa.BigInteger(), sa.Identity(always=False), nullable=False),
@@ -313,21 +368,26 @@ def upgrade() -> None:
     op.create_table(
         "evaluation",
         sa.Column("id", sa.BigInteger(), sa.Identity(always=False), nullable=False),
-        sa.Column("release_id", sa.BigInteger(), nullable=False),
-        sa.Column("model", sa.Text(), nullable=False),
+        sa.Column("release_id", sa.BigInteger(), nullable=True),
         sa.Column(
             "split",
             sa.Enum("train", "dev", "test", name="split", native_enum=False, length=32),
-            nullable=False,
+            nullable=True,
         ),
+        sa.Column("set_id", sa.BigInteger(), nullable=True),
+        sa.Column("model", sa.Text(), nullable=False),
+        sa.Column("uploaded", sa.Boolean(), nullable=False),
         sa.Column("job_id", sa.BigInteger(), nullable=True),
+        sa.Column("shares_left", postgresql.ARRAY(sa.Integer()), nullable=False),
         sa.Column("created_at", sa.DateTime(timezone=True), server_default=sa.text("now()"), nullable=False),
         sa.Column("recognizer_id", sa.BigInteger(), nullable=True),
         sa.Column("release_revision", sa.BigInteger(), nullable=True),
-        sa.Column("device", sa.Text(), nullable=True),
+        sa.Column("devices", postgresql.ARRAY(sa.Text()), nullable=False),
         sa.Column("normalizer", sa.Text(), nullable=True),
         sa.Column("failed_clips", sa.BigInteger(), nullable=False),
+        sa.Column("looped_clips", sa.BigInteger(), nullable=False),
         sa.Column("finished_at", sa.DateTime(timezone=True), nullable=True),
+        sa.CheckConstraint("(release_id IS NULL) <> (set_id IS NULL)", name="evaluation_target_check"),
         sa.ForeignKeyConstraint(
             ["job_id"], ["job.id"], name=op.f("evaluation_job_id_fkey"), ondelete="SET NULL"
         ),
@@ -337,9 +397,18 @@ def upgrade() -> None:
         sa.ForeignKeyConstraint(
             ["release_id"], ["release.id"], name=op.f("evaluation_release_id_fkey"), ondelete="CASCADE"
         ),
+        sa.ForeignKeyConstraint(
+            ["set_id"], ["outside_set.id"], name=op.f("evaluation_set_id_fkey"), ondelete="CASCADE"
+        ),
         sa.PrimaryKeyConstraint("id", name=op.f("evaluation_pkey")),
         sa.UniqueConstraint(
-            "release_id", "model", "split", name=op.f("evaluation_release_id_model_split_key")
+            "release_id",
+            "split",
+            "set_id",
+            "model",
+            "uploaded",
+            name="evaluation_identity_key",
+            postgresql_nulls_not_distinct=True,
         ),
     )
     op.create_table(
@@ -532,6 +601,23 @@ def upgrade() -> None:
     )
     op.create_index(op.f("bulk_rejection_speaker_id_idx"), "bulk_rejection", ["speaker_id"], unique=False)
     op.create_table(
+        "confusion",
+        sa.Column("evaluation_id", sa.BigInteger(), nullable=False),
+        sa.Column("dialect", sa.Text(), nullable=False),
+        sa.Column("unit", sa.Text(), nullable=False),
+        sa.Column("rank", sa.BigInteger(), nullable=False),
+        sa.Column("said", sa.Text(), nullable=False),
+        sa.Column("written", sa.Text(), nullable=False),
+        sa.Column("times", sa.BigInteger(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["evaluation_id"],
+            ["evaluation.id"],
+            name=op.f("confusion_evaluation_id_fkey"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("evaluation_id", "dialect", "unit", "rank", name=op.f("confusion_pkey")),
+    )
+    op.create_table(
         "consent",
         sa.Column("id", sa.BigInteger(), sa.Identity(always=False), nullable=False),
         sa.Column("speaker_id", sa.Uuid(), nullable=False),
@@ -630,21 +716,43 @@ def upgrade() -> None:
     op.create_table(
         "score",
         sa.Column("evaluation_id", sa.BigInteger(), nullable=False),
-        sa.Column(
-            "subset",
-            sa.Enum("dialectal", "accented", "noise", name="subset", native_enum=False, length=32),
-            nullable=False,
+        sa.Column("subset", sa.Text(), nullable=False),
+        sa.Column("field", sa.Text(), nullable=False),
+        sa.Column("value", sa.Text(), nullable=False),
+        sa.Column("wer_value", sa.Double(), nullable=False),
+        sa.Column("wer_error", sa.Double(), nullable=True),
+        sa.Column("wer_freedom", sa.Double(), nullable=True),
+        sa.Column("cer_value", sa.Double(), nullable=False),
+        sa.Column("cer_error", sa.Double(), nullable=True),
+        sa.Column("cer_freedom", sa.Double(), nullable=True),
+        sa.Column("clips", sa.BigInteger(), nullable=False),
+        sa.Column("speakers", sa.BigInteger(), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["evaluation_id"], ["evaluation.id"], name=op.f("score_evaluation_id_fkey"), ondelete="CASCADE"
         ),
+        sa.PrimaryKeyConstraint("evaluation_id", "subset", "field", "value", name=op.f("score_pkey")),
+    )
+    op.create_table(
+        "speaker_score",
+        sa.Column("evaluation_id", sa.BigInteger(), nullable=False),
+        sa.Column("subset", sa.Text(), nullable=False),
         sa.Column("country", sa.Text(), nullable=False),
+        sa.Column("speaker", sa.Text(), nullable=False),
         sa.Column("clips", sa.BigInteger(), nullable=False),
         sa.Column("word_errors", sa.BigInteger(), nullable=False),
         sa.Column("words", sa.BigInteger(), nullable=False),
         sa.Column("character_errors", sa.BigInteger(), nullable=False),
         sa.Column("characters", sa.BigInteger(), nullable=False),
+        sa.Column("audio_sha256s", postgresql.ARRAY(sa.Text()), nullable=False),
         sa.ForeignKeyConstraint(
-            ["evaluation_id"], ["evaluation.id"], name=op.f("score_evaluation_id_fkey"), ondelete="CASCADE"
+            ["evaluation_id"],
+            ["evaluation.id"],
+            name=op.f("speaker_score_evaluation_id_fkey"),
+            ondelete="CASCADE",
         ),
-        sa.PrimaryKeyConstraint("evaluation_id", "subset", "country", name=op.f("score_pkey")),
+        sa.PrimaryKeyConstraint(
+            "evaluation_id", "subset", "country", "speaker", name=op.f("speaker_score_pkey")
+        ),
     )
     op.create_table(
         "speaker_split",
@@ -707,6 +815,24 @@ def upgrade() -> None:
         ),
         sa.PrimaryKeyConstraint("speaker_id", "variety", "status", name=op.f("tally_pkey")),
     )
+    op.create_table(
+        "worst_clip",
+        sa.Column("evaluation_id", sa.BigInteger(), nullable=False),
+        sa.Column("dialect", sa.Text(), nullable=False),
+        sa.Column("rank", sa.BigInteger(), nullable=False),
+        sa.Column("audio_sha256", sa.Text(), nullable=False),
+        sa.Column("audio_key", sa.Text(), nullable=False),
+        sa.Column("said", sa.Text(), nullable=False),
+        sa.Column("written", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["evaluation_id"],
+            ["evaluation.id"],
+            name=op.f("worst_clip_evaluation_id_fkey"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("evaluation_id", "dialect", "rank", name=op.f("worst_clip_pkey")),
+    )
+    op.create_index(op.f("worst_clip_audio_sha256_idx"), "worst_clip", ["audio_sha256"], unique=False)
     op.create_table(
         "pool_entry",
         sa.Column("prompt_id", sa.BigInteger(), nullable=False),
