@@ -30,7 +30,7 @@ def test_two_people_join_on_one_phone_and_both_get_back_in(visit, make):
     phone.goto("/account")
     phone.get_by_label("كلمة المرور الجديدة").fill(PASSWORD)
     phone.get_by_role("button", name="احفظ كلمة المرور").click()
-    expect(phone.get_by_text("حُفظت كلمة مرورك")).to_be_visible()
+    expect(phone.get_by_label("كلمة المرور الحالية").first).to_be_visible()
     phone.locator("form[action='/sign-out'] button").click()
     phone.get_by_role("button", name="هدهد 7").click()
     phone.wait_for_url("**/record")

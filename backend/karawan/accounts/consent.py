@@ -68,7 +68,7 @@ def latest(session: Session, speaker: Speaker) -> Consent | None:
 
 def is_needed(session: Session, user: User) -> bool:
     """Say whether the user must agree to the current form before recording anything new."""
-    given = user.speaker and latest(session, user.speaker)
+    given = latest(session, user.speaker) if user.speaker else None
     if given is None or given.form_version != current_form(session).version:
         return True
     return given.is_minor and not JoiningOptions.load(session).admits_minors

@@ -29,7 +29,7 @@ def assign(session: Session, by: User, user: User, role: Role, dialect_codes: It
         return False
     tokens.revoke_all(session, user)
     user.password_hash = user.recovered_at = None
-    return True
+    return user.disabled_at is None
 
 
 def set_reviewer(session: Session, by: User, user: User, is_reviewer: bool) -> None:
@@ -60,9 +60,9 @@ def sign_out(session: Session, by: User, user: User) -> None:
     audit.record(session, by, N_("Signed a user out everywhere"), user=user.id)
 
 
-def recovery_link(session: Session, by: User, user: User, base_url: str) -> str:
+def recovery_link(session: Session, by: User | None, user: User, base_url: str) -> str:
     """Return a one-time link into someone's account, in place of any that they have not used."""
-    if by.role is not Role.ADMIN:
+    if by and by.role is not Role.ADMIN:
         require_charge(by, user)
         user.recovered_at = now()
     if user.disabled_at:

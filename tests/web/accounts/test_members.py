@@ -83,6 +83,6 @@ def test_a_lead_gains_nothing_from_a_link_once_its_account_is_promoted(client, m
 
     page = client(make.user("admin")).post(f"/admin/people/{speaker.user_id}", data={"role": "admin"})
 
-    assert "Send a new link" in page.text
     assert (who(borrowed), client().post(spare).status_code) == (None, 404)
     assert users.with_id(session, speaker.user_id).password_hash is None
+    assert "Admin" in client().post(shown(page)).text

@@ -61,7 +61,7 @@ def consent_page(visit: Volunteer) -> Response:
         return visit.redirect("/record")
     speaker = visit.user.speaker
     choices = [] if speaker else _dialects_open_to(visit, visit.user)
-    given = speaker and consent.latest(visit.session, speaker)
+    given = consent.latest(visit.session, speaker) if speaker else None
     return _form(visit, "accounts/consent.html", choices, opt_ins=consent.opt_ins(given))
 
 

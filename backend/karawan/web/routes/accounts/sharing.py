@@ -8,16 +8,18 @@ from karawan.accounts.models import TokenKind, User
 from karawan.web.access import Visit
 
 
-def link_page(visit: Visit[User], link: str, *, title: str, advice: str, back: str) -> Response:
+def link_page(
+    visit: Visit[User], link: str, *, title: str, advice: str, back: str, why: str = ""
+) -> Response:
     import segno
 
     code = segno.make(link, error="m").svg_inline(omitsize=True, light="#fff", svgclass=None, lineclass=None)
     return visit.page(
-        "accounts/share.html", link=link, qr=Markup(code), title=title, advice=advice, back=back
+        "accounts/share.html", link=link, qr=Markup(code), title=title, advice=advice, back=back, why=why
     )
 
 
-def sign_in_link_page(visit: Visit[User], name: str, link: str, back: str) -> Response:
+def sign_in_link_page(visit: Visit[User], name: str, link: str, back: str, why: str = "") -> Response:
     days, isolated = tokens.LIFETIMES[TokenKind.LINK].days, f"\u2068{name}\u2069"
     return link_page(
         visit,
@@ -28,4 +30,5 @@ def sign_in_link_page(visit: Visit[User], name: str, link: str, back: str) -> Re
             days=days,
         ),
         back=back,
+        why=why,
     )

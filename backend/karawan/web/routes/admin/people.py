@@ -54,10 +54,10 @@ def person_page(visit: Admin, user_id: int) -> Response:
 def assign(visit: Admin, user_id: int, form: Annotated[Assignment, Form()]) -> Response:
     person = users.with_id(visit.session, user_id)
     if managing.assign(visit.session, visit.user, person, form.role, form.countries):
-        notice = visit.gettext(
-            "Saved. A lead once made a link into this account, so it is now signed out. Send a new link."
+        why = visit.gettext(
+            "Saved. A lead once made a link into this account, so it is signed out. Send them this one."
         )
-        return visit.redirect(f"{PATH}/{person.id}", notice)
+        return _new_link(visit, person, why)
     return _saved(visit, person)
 
 
@@ -85,6 +85,6 @@ def _saved(visit: Visit[User], person: User) -> Response:
     return visit.redirect(path, visit.gettext("Saved."))
 
 
-def _new_link(visit: Visit[User], person: User) -> Response:
+def _new_link(visit: Visit[User], person: User, why: str = "") -> Response:
     link = managing.recovery_link(visit.session, visit.user, person, replies.base_url(visit.request))
-    return sharing.sign_in_link_page(visit, person.name, link, back=f"{PATH}/{person.id}")
+    return sharing.sign_in_link_page(visit, person.name, link, back=f"{PATH}/{person.id}", why=why)

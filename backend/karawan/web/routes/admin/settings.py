@@ -23,8 +23,12 @@ class AnyFields(BaseModel, extra="allow"):
 
 @cache
 def groups() -> dict[str, type[Options]]:
-    modules = {module.__name__ for module in features.import_each("options")}
-    return {group.name: group for group in Options.__subclasses__() if group.__module__ in modules}
+    return {
+        group.name: group
+        for module in features.import_each("options")
+        for group in Options.__subclasses__()
+        if group.__module__ == module.__name__
+    }
 
 
 @cache
