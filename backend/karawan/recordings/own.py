@@ -26,11 +26,7 @@ class Entry:
 
 def listed(session: Session, speaker: Speaker, statuses: list[Status], page: int) -> list[Entry]:
     """Return one page of the speaker's recordings, newest first. Pages count from 1."""
-    shown = (
-        select(Recording.id)
-        .filter_by(speaker_id=speaker.id, deleted_at=None)
-        .where(Recording.status.in_(statuses))
-    )
+    shown = select(Recording.id).where(_belongs_to(speaker), Recording.status.in_(statuses))
     newest_first = (Recording.created_at.desc(), Recording.id)
     shown = shown.order_by(*newest_first).offset((page - 1) * PAGE_SIZE).limit(PAGE_SIZE)
     query = select(Recording, _can_redo()).where(Recording.id.in_(shown)).order_by(*newest_first)
@@ -46,7 +42,7 @@ def delete(session: Session, speaker: Speaker, recording_id: uuid.UUID) -> None:
 
 def offer_again(session: Session, speaker: Speaker, recording_id: uuid.UUID) -> Offer:
     """Offer the prompt of a recording that its speaker wants to do better."""
-    query = select(Prompt).join(Recording).filter_by(id=recording_id, speaker_id=speaker.id, deleted_at=None)
+    query = select(Prompt).join(Recording).where(_belongs_to(speaker), Recording.id == recording_id)
     prompt = session.scalar(query.where(_can_redo()))
     if prompt is None:
         raise Conflict("This sentence can no longer be recorded again.")
@@ -61,8 +57,12 @@ def supersede(session: Session, speaker: Speaker, recording_id: uuid.UUID) -> No
 
 
 def _find(session: Session, speaker: Speaker, recording_id: uuid.UUID) -> Recording | None:
-    query = select(Recording).filter_by(id=recording_id, speaker_id=speaker.id, deleted_at=None)
+    query = select(Recording).where(_belongs_to(speaker), Recording.id == recording_id)
     return session.scalar(query.with_for_update())
+
+
+def _belongs_to(speaker: Speaker) -> ColumnElement[bool]:
+    return (Recording.speaker_id == speaker.id) & Recording.deleted_at.is_(None)
 
 
 def _erase(session: Session, recording: Recording) -> None:

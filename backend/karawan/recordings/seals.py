@@ -39,7 +39,8 @@ def sealed(key: str, prompt_id: int, variety: Variety, text: str) -> Offer:
     return Offer(prompt_id, variety, text, hmac.digest(key.encode(), message, "sha256")[:12].hex())
 
 
-def check(session: Session, offer: Offer) -> None:
-    expected = sealed(secret(session), offer.prompt_id, offer.variety, offer.text)
-    if not hmac.compare_digest(expected.seal.encode(), offer.seal.encode()):
+def check(key: str | None, offer: Offer) -> None:
+    """`key` is None in a campaign that has never made an offer."""
+    expected = key and sealed(key, offer.prompt_id, offer.variety, offer.text).seal
+    if not expected or not hmac.compare_digest(expected.encode(), offer.seal.encode()):
         raise Invalid("This is not a sentence that the campaign offered.")

@@ -30,7 +30,7 @@ def skip(session: Session, speaker: Speaker, offer: Offer, reason: str) -> None:
     """Stop offering this prompt to the speaker, and report it where the reason blames the sentence."""
     if reason not in REASONS:
         raise Invalid("There is no reason called %(reason)s.", reason=reason)
-    seals.check(session, offer)
+    seals.check(seals.secret(session), offer)
     remember(session, speaker.id, offer.prompt_id, reason)
     prompt = session.get(Prompt, offer.prompt_id)
     # A skip can wait on a phone for days, and says nothing of a sentence that has since been mended.

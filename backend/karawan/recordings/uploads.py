@@ -8,11 +8,10 @@ import uuid
 from dataclasses import dataclass
 from datetime import timedelta
 
-from sqlalchemy import select
+from sqlalchemy import bindparam, func, select
 from sqlalchemy.orm import Session
 
-from karawan.accounts import consent
-from karawan.accounts.models import Speaker
+from karawan.accounts.models import Consent, Speaker
 from karawan.arabic import forms
 from karawan.core import jobs
 from karawan.core.limits import Rate
@@ -21,7 +20,7 @@ from karawan.core.storage import Storage
 from karawan.errors import Conflict, Forbidden, Invalid
 from karawan.prompts.models import Prompt
 from karawan.recordings import files, own, seals
-from karawan.recordings.models import Recording
+from karawan.recordings.models import Recording, SealKey
 from karawan.recordings.seals import Offer
 
 MAX_UPLOAD_BYTES = 25_000_000
@@ -29,6 +28,16 @@ MAX_EDIT_CHARACTERS = 2000
 
 # More than a week of offline work, sent at once.
 RATE = Rate("takes", 1500, timedelta(hours=1))
+
+# Each of the four may be absent. They are asked for at once, since a round trip costs more than all of them.
+_KNOWN = select(
+    select(Recording.id)
+    .filter_by(speaker_id=bindparam("speaker_id"), upload_id=bindparam("upload_id"))
+    .scalar_subquery(),
+    select(func.max(Consent.id)).where(Consent.speaker_id == bindparam("speaker_id")).scalar_subquery(),
+    select(Prompt.id).filter_by(id=bindparam("prompt_id")).scalar_subquery(),
+    select(SealKey.secret).scalar_subquery(),
+)
 
 
 @dataclass(frozen=True)
@@ -50,22 +59,22 @@ def receive(session: Session, storage: Storage, speaker: Speaker, take: Take) ->
     """Store a take, and return its recording's id. Sending it again returns the same id."""
     # The count's row stays locked until the commit, so a repeat waits here for the first attempt.
     RATE.spend(session, speaker.id)
-    earlier = select(Recording.id).filter_by(speaker_id=speaker.id, upload_id=take.upload_id)
-    if recording_id := session.scalar(earlier):
-        return recording_id
-    given = consent.latest(session, speaker)
-    if given is None:
+    asked = {"speaker_id": speaker.id, "upload_id": take.upload_id, "prompt_id": take.offer.prompt_id}
+    earlier_id, consent_id, prompt_id, seal_key = session.execute(_KNOWN, asked).one()
+    if earlier_id:
+        return earlier_id
+    if consent_id is None:
         raise Forbidden("Read and accept the consent form before you record.")
-    seals.check(session, take.offer)
+    seals.check(seal_key, take.offer)
     edited_text = _edit(take)
     recording = Recording(
+        id=uuid.uuid4(),
         speaker_id=speaker.id,
         country_code=speaker.dialect.country_code,
         variety=take.offer.variety,
         upload_id=take.upload_id,
-        # Empty where the prompt has been deleted.
-        prompt_id=select(Prompt.id).where(Prompt.id == take.offer.prompt_id).scalar_subquery(),
-        consent_id=given.id,
+        prompt_id=prompt_id,
+        consent_id=consent_id,
         shown_text=take.offer.text,
         edited_text=edited_text,
         transcript=forms.transcript(edited_text or take.offer.text),
@@ -78,7 +87,6 @@ def receive(session: Session, storage: Storage, speaker: Speaker, take: Take) ->
     # The file goes first: a crash may leave a file with no row, but never a row with no file.
     storage.put(recording.original_key, take.content)
     session.add(recording)
-    session.flush()
     if take.replaces:
         own.supersede(session, speaker, take.replaces)
     jobs.enqueue(session, "recordings.derive", Queue.AUDIO, recording_id=str(recording.id))

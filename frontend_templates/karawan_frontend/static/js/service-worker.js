@@ -4,6 +4,7 @@ const CACHE = "record";
 const PAGE = "/record";
 // Where a volunteer's bookmarks and chat messages point.
 const ENTRANCES = /^\/(record|recordings|standings|join\/\w+)?$/;
+const SERVER_DOWN = [502, 503, 504];
 const PATIENCE_MS = 5000;
 
 self.addEventListener("install", (event) => event.waitUntil(renew().then(() => self.skipWaiting())));
@@ -21,7 +22,7 @@ self.addEventListener("fetch", (event) => {
   }
 });
 
-/** Prefers the network, and falls back on the copy where that is down, broken or, for the page itself, slow. */
+/** Prefers the network, and falls back on the copy where that is down or, for the page itself, slow. */
 async function open(event, url) {
   const isPage = url.pathname === PAGE && !url.searchParams.has("redo");
   const fresh = fetch(event.request);
@@ -30,7 +31,7 @@ async function open(event, url) {
   if (!kept) return fresh;
   const late = new Promise((resolve) => isPage && setTimeout(resolve, PATIENCE_MS));
   const response = await Promise.race([fresh, late]).catch(() => null);
-  if (response && response.status < 500) return response;
+  if (response && !SERVER_DOWN.includes(response.status)) return response;
   return isPage ? kept : Response.redirect(PAGE);
 }
 

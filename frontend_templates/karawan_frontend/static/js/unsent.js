@@ -14,6 +14,7 @@ async function draw() {
   const own = takes.filter((take) => take.fields.speaker_id === speakerId);
   const waiting = own.filter((take) => !isRefused(take)).length;
   hasSent ||= waiting > 0;
+  panel.classList.toggle("unseen", !hasSent && !takes.length);
   part("sent").hidden = !hasSent || own.length > 0;
   part("waiting").hidden = !waiting;
   part("waiting").classList.toggle("warn", Boolean(outbox.obstacle));
