@@ -19,6 +19,8 @@ class Series:
     values: Sequence[float | None]
     # The low and high end around each value, for bars that stand side by side.
     intervals: Sequence[Interval | None] = ()
+    # Grey bars, for what is unknown or left over.
+    muted: bool = False
 
 
 @dataclass(frozen=True)

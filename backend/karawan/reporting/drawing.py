@@ -22,18 +22,21 @@ from karawan.reporting.charts import Bars, Chart, Heatmap, Lines, Point, Scatter
 
 # Stands for the page's text colour, which `svg` puts in its place.
 INK = "#010203"
+_GREY = "#999999"
 # Okabe and Ito's palette. Hatching, dashes and shapes tell series apart once it runs out.
-COLOURS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#f0e442", "#999999")
+COLOURS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#f0e442", _GREY)
 _HATCHES = (None, "////", "....")
 _DASHES = ("solid", "dashed", "dotted")
 _SHAPES = "osD^vPX"
 
 # Narrow enough that a phone shrinks the letters only a little.
-WIDTH = 440
-FONT_SIZE = 12
-_SMALL = 10.5
+WIDTH = 420
+FONT_SIZE = 14
+_SMALL = 12
 _LINE = 1.3 * FONT_SIZE
-_LABEL_LETTERS = 22
+_LABEL_LETTERS = 20
+# The mean width of a letter, for guessing what will fit.
+_LETTER = 0.6 * FONT_SIZE
 
 
 @singledispatch
@@ -45,8 +48,8 @@ def draw(chart: Chart, rtl: bool) -> Figure:
 def _bars(chart: Bars, rtl: bool) -> Figure:
     names = [_wrapped(name) for name in chart.categories]
     abreast = 1 if chart.stacked else max(len(chart.series), 1)
-    pitch = max(14 * abreast + 10, _tallest(names) + 4)
-    figure, axes = _canvas(WIDTH, pitch * len(names) + 55)
+    pitch = max(15 * abreast + 10, _LINE + 8, _tallest(names))
+    figure, axes = _canvas(WIDTH, pitch * len(names) + 60)
     thickness = min(0.7, (pitch - 10) / pitch) / abreast
     rows, ends = np.arange(len(names)), np.zeros(len(names))
     drawn: list[Any] = []
@@ -54,6 +57,7 @@ def _bars(chart: Bars, rtl: bool) -> Figure:
         values = _floats(series.values)
         y = rows if chart.stacked else rows + (n - (abreast - 1) / 2) * thickness
         colour, hatch = COLOURS[n % len(COLOURS)], _HATCHES[n // len(COLOURS) % len(_HATCHES)]
+        colour = _GREY if series.muted else colour
         drawn.append(axes.barh(y, np.nan_to_num(values), thickness, left=ends, color=colour, hatch=hatch))
         if chart.stacked:
             ends = ends + np.nan_to_num(values)
@@ -68,7 +72,7 @@ def _bars(chart: Bars, rtl: bool) -> Figure:
     if chart.stacked and not (len(ends) > 1 and np.allclose(ends[ends > 0], ends.max())):
         _write_values(axes, np.where(ends > 0, ends, np.nan), ends, rows, chart.decimals, rtl)
     axes.use_sticky_edges = False
-    axes.set_xlim(min(axes.dataLim.x0, 0) if len(names) else 0, max(axes.dataLim.x1, 0) * 1.2 or 1)
+    axes.set_xlim(min(axes.dataLim.x0, 0) if len(names) else 0, max(axes.dataLim.x1, 0) * 1.25 or 1)
     axes.set_ylim(max(len(names), 1) - 0.5, -0.5)
     axes.set_yticks(rows, names)
     axes.set_xlabel(_plain(chart.axis))
@@ -105,9 +109,11 @@ def _heatmap(chart: Heatmap, rtl: bool) -> Figure:
     present = values[~np.isnan(values)]
     shade = Normalize(*chart.scale or ((present.min(), present.max()) if present.size else (0, 1)))
     longest = max(map(len, columns), default=0)
-    width = max(WIDTH, 160 + 36 * len(columns))
-    slanted = 7.5 * longest * len(columns) > width - 160
-    heading = 5.5 * longest + 20 if slanted else 30
+    margin = 20 + _LETTER * max((len(line) for row in rows for line in row.splitlines()), default=0)
+    # The last slanted heading leans out past its column.
+    width = max(WIDTH, margin + 40 * len(columns) + 0.5 * _LETTER * len(columns[-1] if columns else ""))
+    slanted = _LETTER * longest * len(columns) > width - margin
+    heading = 0.75 * _LETTER * longest + 20 if slanted else 30
     figure, axes = _canvas(width, max(28, _tallest(rows) + 4) * len(rows) + heading)
     palette = colormaps["YlGnBu"]
     if present.size:
@@ -234,8 +240,8 @@ def _legend(figure: Figure, drawn: Sequence[Artist], names: Sequence[str], rtl: 
     """Name the series above the chart, which grows to make room. A lone series needs no name."""
     if len(names) < 2:
         return
-    names = [_wrapped(name, 45) for name in names]
-    columns = min(len(names), max(int(figure.bbox.width / (7 * max(map(len, names)) + 40)), 1))
+    names = [_wrapped(name, 40) for name in names]
+    columns = min(len(names), max(int(figure.bbox.width / (_LETTER * max(map(len, names)) + 40)), 1))
     legend = figure.legend(drawn, names, loc="outside upper center", ncols=columns, markerfirst=not rtl)
     figure.set_figheight(figure.get_figheight() + legend.get_window_extent().height / 72)
 
@@ -246,7 +252,7 @@ def _mirror(axes: Axes) -> None:
 
 
 def _number_ticks(axis: Axis, whole: bool = False) -> None:
-    axis.set_major_locator(ticker.MaxNLocator(4, steps=[1, 2, 5, 10], integer=whole))
+    axis.set_major_locator(ticker.MaxNLocator(5, steps=[1, 2, 5, 10], integer=whole))
     axis.set_major_formatter("{x:,.10g}")
 
 

@@ -116,8 +116,8 @@ def _shares(name: str, title: str, counts: Counts, groups: Mapping[str, str], la
     if table:
         table[_("All countries")] = [sum(column) for column in zip(*table.values(), strict=True)]
     series = [
-        Series(group, [100 * row[n] / sum(row) for row in table.values()])
-        for n, group in enumerate(groups.values())
+        Series(group, [100 * row[n] / sum(row) for row in table.values()], muted=code == UNKNOWN)
+        for n, (code, group) in enumerate(groups.items())
     ]
     rows: list[list[Cell]] = [[country, sum(row), *row] for country, row in table.items()]
     return Exhibit(
