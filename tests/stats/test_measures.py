@@ -34,7 +34,7 @@ def test_the_sample_ratio_holds_still_while_the_plain_ratio_falls():
 
 
 def test_lexical_similarity_weighs_rare_words_up():
-    found = words.similarity(counted(EG="a a b", SY="a c", YE="d"))
+    found = words.similarity(counted(EG="aa aa bb و", SY="aa cc", YE="dd و"))
     common, rare = math.log(4 / 3) + 1, math.log(4 / 2) + 1
     expected = 2 * common * common / (math.hypot(2 * common, rare) * math.hypot(common, rare))
     assert found["EG"]["SY"] == found["SY"]["EG"] == pytest.approx(expected)
@@ -43,10 +43,15 @@ def test_lexical_similarity_weighs_rare_words_up():
 
 
 def test_lexical_similarity_keeps_only_the_terms_that_vary_most():
-    countries = counted(EG="the the the x x", SY="the the the y y")
+    countries = counted(EG="the the the xx xx", SY="the the the yy yy")
     assert words.similarity(countries)["EG"]["SY"] > 0.5
     assert words.similarity(countries, top_terms=2)["EG"]["SY"] == 0
     assert words.similarity(countries, top_terms=1)["EG"]["SY"] is None
+
+
+def test_a_country_without_terms_is_like_no_other():
+    found = words.similarity(counted(EG="aa", SY="aa", YE="و"))
+    assert found["EG"] == {"EG": 1, "SY": 1, "YE": None}
 
 
 def test_distinctive_words_are_ranked_by_how_far_they_exceed_their_share():

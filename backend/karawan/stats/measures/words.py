@@ -79,17 +79,17 @@ def sample_ratio(words: Counter[str], size: int = SAMPLE_TOKENS) -> float | None
 def similarity(countries: Mapping[str, Counter[str]], top_terms: int = TOP_TERMS) -> Similarity:
     """Compare countries by the TF-IDF of the terms whose weight varies most between them.
 
-    Each country is one document. The weights are scikit-learn's defaults: the raw count, times
-    ln((1 + countries) / (1 + countries with the term)) + 1, scaled to unit length.
+    Each country is one document. Terms and weights are scikit-learn's defaults. A term has two letters
+    or more, so the habit of writing "و" apart does not pass for a dialect. Its weight is its count, times
+    ln((1 + countries) / (1 + countries with the term)) + 1, scaled to give each country unit length.
     """
-    if len(countries) < 2:
+    terms = sorted(word for word in set().union(*countries.values()) if len(word) > 1)
+    if len(countries) < 2 or not terms:
         return {}
-    column = {term: n for n, term in enumerate(sorted(set().union(*countries.values())))}
-    weights = np.zeros((len(countries), len(column)))
-    for row, words in zip(weights, countries.values(), strict=True):
-        row[[column[term] for term in words]] = list(words.values())
+    weights = np.array([[words.get(term, 0) for term in terms] for words in countries.values()], dtype=float)
     weights *= np.log((1 + len(countries)) / (1 + np.count_nonzero(weights, axis=0))) + 1
-    weights /= np.linalg.norm(weights, axis=1, keepdims=True)
+    # No length lies between 0 and 1, so the floor only spares a country without terms.
+    weights /= np.linalg.norm(weights, axis=1, keepdims=True).clip(min=1)
     top = np.argsort(-weights.var(axis=0), kind="stable")[:top_terms]
     return cosines(list(countries), [weights[:, top]])
 
