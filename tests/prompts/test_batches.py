@@ -121,6 +121,14 @@ def test_sub_dialects_share_a_prompt_and_countries_each_have_their_own(add, sess
     assert served(session) == [(A, "YE")]
 
 
+def test_a_chat_line_cannot_pass_to_a_batch_that_is_approved_whole(add, session):
+    chat = add(f"{A} منى", dialect="SA-najdi", chat_permission=True)
+    plain = add(A, dialect="SA-hijazi")
+    batches.undo(session, None, chat.id)
+    batches.approve(session, None, plain.id)
+    assert statuses(session) == {A: "approved"}
+
+
 def test_a_rejected_sentence_stays_out_unless_it_was_only_the_wrong_dialect(add, session):
     add(A, B, dialect="SA-najdi")
     first, second = session.scalars(select(Prompt.id).order_by(Prompt.id))

@@ -99,6 +99,10 @@ def test_a_file_as_people_save_it_gives_the_same_prompts(name):
     assert prompts(SAVED_AS[name], name) == SENTENCES
 
 
+def test_a_sentence_that_looks_like_a_header_does_not_make_text_a_table():
+    assert prompts(f"{A}\n{B}\nربع, نص, تلت\nالنص\n{C}", "a.txt") == [A, B, "ربع، نص، تلت", C]
+
+
 @pytest.mark.parametrize(
     ("name", "content", "columns"),
     [

@@ -15,7 +15,7 @@ CONTROLS = "\x00-\x08\x0e-\x1b\x7f\xad\u061c\u200b-\u200f\u202a-\u202e\u2060-\u2
 
 _MARKS = re.compile(f"[{DIACRITICS}{TATWEEL}]")
 _CONTROLS = re.compile(f"[{CONTROLS}]")
-_NOT_LETTERS = re.compile(rf"[\W_{TATWEEL}]+")
+_NOT_LETTERS = re.compile(r"[\W_]+")
 _SPELLED_ALIKE = list(zip("أإآٱىةؤئیک", "اااايهوييك", strict=True))
 
 
@@ -31,8 +31,8 @@ def transcript(display_text: str) -> str:
 
 def duplicate_key(display_text: str) -> str:
     """Return a key shared by sentences that differ only in marks, punctuation, spaces or hamza."""
-    key = display_text.replace(" ", "")
+    key = display_text.replace(" ", "").replace(TATWEEL, "")
     # Several times as fast as `str.translate`, which has a quick path for ASCII alone.
     for variant, letter in _SPELLED_ALIKE:
         key = key.replace(variant, letter)
-    return _NOT_LETTERS.sub("", key).casefold()
+    return (key if key.isalnum() else _NOT_LETTERS.sub("", key)).casefold()

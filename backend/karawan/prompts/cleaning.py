@@ -64,7 +64,7 @@ class Line:
 
 
 _PLAIN = re.compile("[\u0621-\u063a\u0641-\u064a ]+")
-_NOT_ARABIC = re.compile(f"[^{forms.LETTERS}]")
+_ARABIC = re.compile(f"[{forms.LETTERS}]+")
 _RUN_TOGETHER = re.compile(f" [{forms.LETTERS}]{{16}}")
 
 
@@ -106,7 +106,7 @@ def _triggered_by(character: str) -> set[str]:
 
 def _judged(line: Line, variety: str, doubtful: bool) -> Line:
     line.key = key = forms.duplicate_key(line.text)
-    foreign = "".join(_NOT_ARABIC.findall(key))
+    foreign = _ARABIC.sub("", key)
     words, (fewest, most) = line.text.count(" ") + 1 - line.text.count(" - "), WORDS[variety]
     if "contact" in line.rules:
         line.fate, line.reason, line.before = Fate.DROPPED, "contact", ""

@@ -31,11 +31,13 @@ def _of_dialect(dialect: Dialect) -> Select[int, str, str, bool]:
         PromptDialect.dialect_code.in_([dialect.code, dialect.country_code]),
     )
     # Not being one dialect says nothing of another.
-    for_another = Prompt.rejection_reason.is_not_distinct_from("not_dialect") & ~serves
+    wrong_dialect = Prompt.rejection_reason.is_not_distinct_from("not_dialect")
     is_settled = serves | (Prompt.status == PromptStatus.REJECTED)
     batches = ownership.batches_of([dialect.country_code]).where(Batch.variety == Variety.DIALECT)
+    # Once shared, it could pass to a batch that may be approved whole.
+    unread_chat = (Prompt.status == PromptStatus.PENDING) & ownership.in_batches(batches.where(Batch.is_chat))
     return select(Prompt.id, Prompt.duplicate_key, Prompt.text, is_settled).where(
-        ownership.in_batches(batches), ~for_another
+        ownership.in_batches(batches), serves | ~(wrong_dialect | unread_chat)
     )
 
 

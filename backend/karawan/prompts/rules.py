@@ -60,12 +60,14 @@ _ARABIC_FORMS = dict(zip("یکھہە۰۱۲۳۴۵۶۷۸۹–—", "يكههه٠١
 _LOOK_ALIKE = re.compile(f"[{''.join(_ARABIC_FORMS)}]")
 _FINAL_YEH = re.compile(f"ی{_END}")
 
-_EMAIL = r"[A-Za-z0-9](?:@| @ |\[at\]|\(at\))[A-Za-z0-9-]+ ?\.[A-Za-z]"
+_EMAIL = r"\w(?:@| @ |\[at\]|\(at\))[A-Za-z0-9-]+ ?\.[A-Za-z]"
 _LINK = (
     r"(?i)(?:https?:|www\.)[!-~]*(?:(?<=[/=])\S*)?"
     r"|(?<![a-z0-9@.-])[a-z0-9.-]+\.(?:(?:com|net|org|info|edu|gov|me|ly|io|co)\b[!-~]*|[a-z]{2,6}/\S*)"
 )
 _HANDLE = rf"@[\w{DIACRITICS}]+(?:\.[A-Za-z0-9_]+)*"
+# What people write before a handle that has no @.
+_ACCOUNT = f"(?:سناب|[اإ]نست[اقغج]|تويتر|تيك ?توك|تي?لي?[جغق]رام|حسابي|يوزر)[{LETTERS}]*(?: شات)?"
 _YEAR = r"(?:[1١]\d|20|٢٠)\d\d"
 _DATE = re.compile(rf"{_YEAR} ?- ?{_YEAR}|(\d\d?[-./]){{2}}{_YEAR}|{_YEAR}([-./]\d\d?){{2}}")
 # Words that need the next one, and prefixes that a quotation mark may part from their word.
@@ -144,6 +146,7 @@ RULES = (
     Rule("hashtags", "#", _sub(r"#(\w+) *#(?=\w+\W*$)", r" \1 "), doubtful=True),
     Rule("hashtags", "#", _sub(r"#+", _gap)),
     Rule("mentions", "_", _sub(r"(?a)\b(?=\w*[A-Za-z])(?=\w*_)\w{4,}")),
+    Rule("mentions", _LATIN, _sub(f"({_ACCOUNT}[ :]+)[A-Za-z][A-Za-z0-9.]*", r"\1"), doubtful=True),
     Rule("hashtags", "_", _sub(f"(?<=[{LETTERS}])_(?=\\w)")),
     Rule(
         "emoticons",
@@ -171,7 +174,8 @@ RULES = (
         f"[{DIACRITICS}]",
         _sub(f"[{DIACRITICS}](?<![{LETTERS}{DIACRITICS}].)[{DIACRITICS}]*", ""),
     ),
-    Rule("whitespace", None, lambda text: " ".join(text.split())),
+    Rule("whitespace", r"\s", _sub(r"\s")),
+    Rule("whitespace", None, lambda text: " ".join(text.split()) if "  " in text else text.strip()),
     Rule("punctuation", f"[{_PUNCTUATION}-]", _trimmed),
     Rule("punctuation", "-", _sub("-(?: ?-)+", "-")),
     Rule("punctuation", f"[{_PUNCTUATION}]", _sub(f"[{_PUNCTUATION}](?: ?[{_PUNCTUATION}])+ ?", _one_mark)),

@@ -23,13 +23,14 @@ _ATTACHMENT = re.compile(
     r"<[^<>]*>|(?:image|audio|video|sticker|GIF|document|Contact card) omitted|لم يتم (?:إدراج|تضمين) .*"
 )
 _NOTICE = re.compile(
-    r"end-to-end encrypt|مشفرة تمام|\((?:file attached|الملف مرفق|ملف مرفق)\)|\.vcf\b"
+    r"\((?:file attached|الملف مرفق|ملف مرفق)\)|\.vcf\b"
     r"|^\W*(?:(?:This message was deleted|You deleted this message|Missed (?:voice|video) call|null"
     r"|تم حذف هذه الرسالة|لقد حذفت هذه الرسالة|مكالمة (?:صوتية|فيديو) فائتة)|POLL:|OPTION:|(?:الخيار|خيار):)"
 )
-# iOS files these under a name, as if they were messages, with a direction mark before them.
+# iOS files these under a name, as if they were messages, most with a direction mark before them.
 _EVENT = re.compile(
-    rf"{_MARK}.*\b(?:added|left|removed|joined|created|changed|call|admin|is a contact"
+    rf".*(?:end-to-end encrypt|المكالمات مشفرة)"
+    rf"|{_MARK}.*\b(?:added|left|removed|joined|created|changed|call|admin|is a contact"
     r"|أضاف|أضافت|أضفت|إضافتك|غادر|غادرت|أزال|أزالت|انضم|انضمت|أنشأ|أنشأت|أنشأتَ|غيّر|غيّرت|مكالمة|رمز الأمان)\b"
 )
 _TAGGED_CONTACT = re.compile("@\u2068[^\u2068\u2069]*\u2069")
@@ -48,7 +49,7 @@ def whatsapp(text: str) -> Source:
         if header := _HEADER.match(line):
             line = line[header.end() :]
             in_notice = header[1] is None or bool(_EVENT.match(line))
-            if not in_notice and not _NOTICE.search(line):
+            if not in_notice:
                 senders.add(header[1])
         elif in_notice or not line.strip():
             continue

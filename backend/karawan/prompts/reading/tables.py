@@ -40,10 +40,13 @@ def position(names: Row, column: str | None) -> int:
 
 
 def is_table(lines: Sequence[str]) -> bool:
-    """Say whether plain text is a table: it has a header that we know, or tabs all the way down."""
+    """Say whether plain text is a table: rows under a header that we know, or tabs all the way down."""
     head = _head(lines)
-    named = any(_matches(_cells(line, delimiter), None) for line in head for delimiter in _DELIMITERS)
-    return named or (len(head) > 1 and all("\t" in line.strip() for line in head))
+    delimiter = _delimiter(head, None)
+    rows = [row for line in head if len(row := _cells(line, delimiter)) > 1]
+    if any(_matches(row, None) for row in rows):
+        return 2 * len(rows) > len(head)
+    return len(head) > 1 and all("\t" in line.strip() for line in head)
 
 
 def column_of_sheets(sheets: Iterable[Sequence[Row]], column: str | None) -> Iterator[tuple[int, str]]:
