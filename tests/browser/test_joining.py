@@ -3,6 +3,15 @@ from playwright.sync_api import expect
 from tests.support.people import PASSWORD
 
 
+def copied_link(page):
+    page.context.grant_permissions(["clipboard-read", "clipboard-write"])
+    expect(page.get_by_role("img", name="QR code").locator("svg")).to_be_visible()
+    page.wait_for_load_state()
+    page.get_by_role("button", name="Copy").click()
+    expect(page.get_by_role("button", name="Copied")).to_be_visible()
+    return page.evaluate("navigator.clipboard.readText()")
+
+
 def agree(page, alias):
     page.get_by_label("الاسم المستعار").fill(alias)
     page.get_by_label("نعم", exact=True).check()
@@ -13,12 +22,8 @@ def agree(page, alias):
 
 def test_two_people_join_on_one_phone_and_both_get_back_in(visit, make):
     lead = visit("/team/invitations", make.user("lead"))
-    lead.context.grant_permissions(["clipboard-read", "clipboard-write"])
     lead.get_by_role("button", name="Make a link").click()
-    expect(lead.get_by_role("img", name="QR code").locator("svg")).to_be_visible()
-    lead.get_by_role("button", name="Copy").click()
-    expect(lead.get_by_role("button", name="Copied")).to_be_visible()
-    link = lead.evaluate("navigator.clipboard.readText()")
+    link = copied_link(lead)
 
     phone = visit(link, language="ar", phone=True)
     assert phone.evaluate("document.documentElement.scrollWidth <= innerWidth")
@@ -43,6 +48,16 @@ def test_two_people_join_on_one_phone_and_both_get_back_in(visit, make):
     phone.get_by_label("كلمة المرور", exact=True).fill(PASSWORD)
     phone.keyboard.press("Enter")
     expect(phone.get_by_role("heading", level=1)).to_contain_text("نورس")
+
+
+def test_a_lead_copies_a_recovery_link_from_a_speakers_page(visit, make):
+    speaker = make.speaker()
+    lead = visit(f"/team/speakers/{speaker.id}", make.user("lead"))
+    lead.locator("form[action$='/recovery-link'] button").click()
+
+    phone = visit(copied_link(lead), phone=True)
+    phone.get_by_role("button", name="Sign in").click()
+    expect(phone.get_by_role("heading", level=1)).to_contain_text("Welcome")
 
 
 def test_an_admin_saves_every_group_of_settings_as_it_is_drawn(visit, make):

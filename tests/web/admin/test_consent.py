@@ -3,6 +3,9 @@ from sqlalchemy import select
 
 from karawan.accounts import consent
 from karawan.accounts.models import Consent
+from karawan.recordings.models import Recording
+from tests.support import studio
+from tests.support.factory import wav
 from tests.support.people import join
 
 NEW_FORM = {
@@ -19,13 +22,15 @@ def test_a_new_form_is_put_to_speakers_whose_old_consent_still_covers_their_take
     speaker = make.speaker()
     volunteer = client(speaker.user)
     volunteer.post("/account/profile", data={"alias": speaker.alias, "allows_synthesis": "yes"})
+    make.prompt()
+    (offer,) = studio.offers(volunteer)
     assert "Version 2 is now in use" in admin.post("/admin/consent", data=NEW_FORM).text
 
     page = volunteer.get("/record")
     assert page.url.path == "/consent"
     assert "<p>First.</p><p>&lt;b&gt;Second" in page.text
     assert 'name="allows_synthesis" value="yes" checked' in page.text
-    assert consent.latest(session, speaker).form_version == 1
+    assert studio.upload(volunteer, offer, wav()).is_success
 
     assert join(volunteer, "/consent", form_version=1).status_code == 409
     join(volunteer, "/consent", form_version=2)
@@ -34,6 +39,7 @@ def test_a_new_form_is_put_to_speakers_whose_old_consent_still_covers_their_take
     given = session.scalars(select(Consent).order_by(Consent.id)).all()
     assert [each.form.licence for each in given] == ["CC-BY-NC-4.0", "CC-BY-4.0"]
     assert [each.allows_synthesis for each in given] == [False, False]
+    assert session.scalar(select(Recording.consent_id)) == given[0].id
 
 
 @pytest.mark.parametrize(
