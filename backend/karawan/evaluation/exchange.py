@@ -48,12 +48,12 @@ def upload(session: Session, by: User | None, target: Target, model: str, conten
             raise Invalid("Line %(number)s gives a second text for the same recording.", number=line.number)
     if not heard:
         raise Invalid("No line names one of these recordings by its id, sha256 or audio_filepath.")
-    identity = {"revision": f"sha256:{hashlib.sha256(content).hexdigest()}", "engine": "uploaded"}
-    recognizer = hypotheses.recognizer(session, model, identity | {"precision": "", "decoding": {}}, None)
-    hypotheses.store(session, recognizer.id, target, heard, device=None)
     evaluation = runs.find_or_add(session, target, model, uploaded=True)
     if runs.progress(session, [evaluation])[0].is_open:
         raise Conflict("The last file for this model is still being scored. Try again in a moment.")
+    identity = {"revision": f"sha256:{hashlib.sha256(content).hexdigest()}", "engine": "uploaded"}
+    recognizer = hypotheses.recognizer(session, model, identity | {"precision": "", "decoding": {}}, None)
+    hypotheses.store(session, recognizer.id, target, heard, device=None)
     job = jobs.enqueue(session, "evaluation.score", evaluation_id=evaluation.id, recognizer_id=recognizer.id)
     evaluation.job_id = job.id
     audit.record(session, by, N_("Uploaded hypotheses"), evaluation=evaluation.id)

@@ -33,11 +33,12 @@ class Scored(NamedTuple):
 
 def publish(session: Session, evaluation: Evaluation, recognizer_id: int) -> None:
     """Replace the evaluation's results. A recording with no hypothesis counts as an empty one."""
+    if evaluation.release:
+        # A withdrawal locks the release and then the erasure, and the same order here keeps a deadlock away.
+        session.refresh(evaluation.release, with_for_update={"read": True})
+        evaluation.release_revision = evaluation.release.revision
     erasure.hold_off(session)
     target = targets.of(evaluation)
-    if evaluation.release:
-        session.refresh(evaluation.release)
-        evaluation.release_revision = evaluation.release.revision
     heard, normalize = hypotheses.stored(session, recognizer_id, target), NORMALIZERS[target.normalizer]
     scored = []
     for clip in target.clips(session):

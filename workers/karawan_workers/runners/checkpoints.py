@@ -14,6 +14,8 @@ class Checkpoint:
     # A commit of the Hub, or the fingerprint of local files.
     revision: str
     is_local: bool
+    # False where the Hub could give other files tomorrow.
+    is_pinned: bool = True
 
     @property
     def commit(self) -> str | None:
@@ -38,7 +40,7 @@ def resolve(source: str, revision: str | None) -> Checkpoint:
         raise FileNotFoundError(f"There is no file or folder {source} on this worker.") from None
     except RevisionResolutionError as error:
         raise OSError(f"The Hub did not give {source}, and it is not in the cache.") from error
-    return Checkpoint(source, commit, is_local=False)
+    return Checkpoint(source, commit, is_local=False, is_pinned=commit == revision)
 
 
 def fingerprint(path: Path) -> str:

@@ -38,6 +38,10 @@ class Order:
             return cpu
         return gpu or (torch.bfloat16 if self.device.has_bfloat16 else torch.float16)
 
+    def autocast(self, dtype: torch.dtype) -> Any:
+        """For libraries whose weights must stay in float32."""
+        return torch.autocast(self.device.kind, dtype, enabled=dtype is not torch.float32)
+
     def pretrained(self, kind: Any, **options: Any) -> Any:
         """Load a part of the checkpoint through a transformers class."""
         return kind.from_pretrained(self.checkpoint.source, revision=self.checkpoint.commit, **options)
@@ -65,6 +69,10 @@ class Model:
     takes_batches: bool = True
 
 
+def count_parameters(network: Any) -> int:
+    return sum(weights.numel() for weights in network.parameters())
+
+
 def serve(load: Callable[[Order], Model]) -> None:
     """Load a model, describe it, and answer requests until the input ends."""
     arguments = _arguments()
@@ -80,7 +88,7 @@ def serve(load: Callable[[Order], Model]) -> None:
     try:
         checkpoint = checkpoints.resolve(arguments.model, arguments.revision)
         model = load(Order(checkpoint, device, arguments.precision, arguments.language, arguments.lm))
-    except (OSError, ValueError) as error:
+    except (OSError, ValueError, ImportError) as error:
         reply(checkpoints.refusal(error))
         return
     max_clips = (arguments.batch_size or device.max_clips) if model.takes_batches else 1

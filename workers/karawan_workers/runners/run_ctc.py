@@ -10,7 +10,7 @@ import torch
 from transformers import AutoFeatureExtractor, AutoModelForCTC, AutoTokenizer
 
 from batching import RATE, Audio, Transcript
-from protocol import Model, Order, serve
+from protocol import Model, Order, count_parameters, serve
 
 
 def load(order: Order) -> Model:
@@ -43,7 +43,7 @@ def load(order: Order) -> Model:
     # An adapter's strided convolution reads past a clip's last frame, into the padding.
     takes_batches = takes_mask and not getattr(model.config, "add_adapter", False)
     return Model(
-        transcribe, "transformers", dtype, model.num_parameters(), decoding, takes_batches=takes_batches
+        transcribe, "transformers", dtype, count_parameters(model), decoding, takes_batches=takes_batches
     )
 
 

@@ -11,7 +11,7 @@ from transformers import AutoProcessor, SeamlessM4Tv2ForSpeechToText
 import generation
 from batching import RATE, Audio, Transcript
 from loops import Allowance
-from protocol import Model, Order, serve
+from protocol import Model, Order, count_parameters, serve
 
 ALLOWANCE = Allowance()
 
@@ -28,7 +28,7 @@ def load(order: Order) -> Model:
         )
 
     decoding = {"language": language, **ALLOWANCE.settings}
-    return Model(transcribe, "transformers", dtype, model.num_parameters(), decoding, window_s=20)
+    return Model(transcribe, "transformers", dtype, count_parameters(model), decoding, window_s=20)
 
 
 if __name__ == "__main__":

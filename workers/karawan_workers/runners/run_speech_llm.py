@@ -11,7 +11,7 @@ from transformers import AutoModelForSeq2SeqLM, AutoProcessor
 import generation
 from batching import Audio, Transcript
 from loops import Allowance
-from protocol import Model, Order, serve
+from protocol import Model, Order, count_parameters, serve
 
 # Omnilingual writes one letter at a time.
 ALLOWANCE = Allowance(per_second=30)
@@ -28,7 +28,7 @@ def load(order: Order) -> Model:
         return generation.generate(model, inputs, list(map(ALLOWANCE.limit, clips)), decode)
 
     decoding = {"language": language, **ALLOWANCE.settings}
-    return Model(transcribe, "transformers", dtype, model.num_parameters(), decoding)
+    return Model(transcribe, "transformers", dtype, count_parameters(model), decoding)
 
 
 if __name__ == "__main__":

@@ -18,8 +18,8 @@ from transformers import WhisperForConditionalGeneration, WhisperProcessor
 
 import loops
 import whisper_decoder
-from batching import RATE, Audio, Transcript, joined, windows
-from protocol import Model, Order, serve
+from batching import Audio, Transcript, joined, windows
+from protocol import Model, Order, count_parameters, serve
 
 ALLOWANCE = loops.Allowance()
 
@@ -31,20 +31,16 @@ def load(order: Order) -> Model:
     model = order.network(WhisperForConditionalGeneration, dtype)
     opening = ["<|startoftranscript|>", f"<|{language}|>", "<|transcribe|>", "<|notimestamps|>"]
     prompt = processor.tokenizer.convert_tokens_to_ids(opening)
-    if processor.tokenizer.unk_token_id in prompt or not getattr(
-        model.generation_config, "is_multilingual", True
-    ):
+    is_multilingual = getattr(model.generation_config, "is_multilingual", True)
+    if processor.tokenizer.unk_token_id in prompt or not is_multilingual:
         raise ValueError(f"This Whisper model does not know the language {language}.")
-    parameters, room = model.num_parameters(), model.config.max_target_positions - len(prompt)
+    parameters, room = count_parameters(model), model.config.max_target_positions - len(prompt)
     engine, encode = _encoder(model, order)
     # On a processor, batches only slow the encoder.
     at_once = 16 if device.kind == "cuda" else 1
 
     def encoded(clips: list[Audio]) -> torch.Tensor:
-        inputs = processor.feature_extractor(
-            clips, sampling_rate=RATE, return_tensors="pt", device=device.kind
-        )
-        return encode(inputs.input_features).to(dtype)
+        return encode(_log_mel(processor.feature_extractor, clips, device.kind)).to(dtype)
 
     def finished(clip: Audio, tokens: list[int], limit: int) -> Transcript:
         text = processor.tokenizer.decode(tokens, skip_special_tokens=True)
@@ -63,6 +59,18 @@ def load(order: Order) -> Model:
     return Model(transcribe, engine, dtype, parameters, decoding)
 
 
+def _log_mel(extractor: Any, clips: list[Audio], device: str) -> torch.Tensor:
+    """Compute what `extractor` does, without its padding on the host and its copy back from the GPU."""
+    padded = torch.zeros(len(clips), extractor.n_samples, device=device)
+    for row, clip in zip(padded, clips, strict=True):
+        row[: len(clip)] = torch.from_numpy(clip)
+    window = torch.hann_window(extractor.n_fft, device=device)
+    spectrum = torch.stft(padded, extractor.n_fft, extractor.hop_length, window=window, return_complex=True)
+    power = spectrum[..., :-1].abs().square().contiguous()
+    bands = (padded.new_tensor(extractor.mel_filters.T) @ power).clamp(min=1e-10).log10()
+    return (bands.maximum(bands.amax((1, 2), keepdim=True) - 8) + 4) / 4
+
+
 def _encoder(model: Any, order: Order) -> tuple[str, Callable[[torch.Tensor], torch.Tensor]]:
     suits_openvino = (
         order.device.kind == "cpu" and order.device.has_bfloat16 and model.dtype is torch.bfloat16
@@ -73,7 +81,7 @@ def _encoder(model: Any, order: Order) -> tuple[str, Callable[[torch.Tensor], to
         encode = whisper_openvino.compiled(model.model.encoder)
         del model.model.encoder
         return "openvino+torch", encode
-    return "torch", lambda features: model.model.encoder(features.to(model.device, model.dtype))[0]
+    return "torch", lambda features: model.model.encoder(features.to(model.dtype))[0]
 
 
 if __name__ == "__main__":
