@@ -9,6 +9,7 @@ from typing import Any
 import torch
 from transformers import AutoFeatureExtractor, AutoModelForCTC, AutoTokenizer
 
+import adapters
 from batching import RATE, Audio, Transcript
 from protocol import Model, Order, count_parameters, serve
 
@@ -40,8 +41,11 @@ def load(order: Order) -> Model:
         tokens = [token for token in frames.unique_consecutive().tolist() if token != blank]
         return tokenizer.decode(tokens, group_tokens=False, skip_special_tokens=True)
 
-    # An adapter's strided convolution reads past a clip's last frame, into the padding.
-    takes_batches = takes_mask and not getattr(model.config, "add_adapter", False)
+    has_adapter = getattr(model.config, "add_adapter", False)
+    if has_adapter and model.config.model_type == "wav2vec2-bert":
+        adapters.run_clip_by_clip(model.base_model.adapter)
+        has_adapter = False
+    takes_batches = takes_mask and not has_adapter
     return Model(
         transcribe, "transformers", dtype, count_parameters(model), decoding, takes_batches=takes_batches
     )

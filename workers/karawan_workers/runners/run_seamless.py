@@ -8,6 +8,7 @@ from functools import partial
 
 from transformers import AutoProcessor, SeamlessM4Tv2ForSpeechToText
 
+import adapters
 import generation
 from batching import RATE, Audio, Transcript
 from loops import Allowance
@@ -19,6 +20,7 @@ ALLOWANCE = Allowance()
 def load(order: Order) -> Model:
     dtype, language = order.dtype(), order.language or "arb"
     processor, model = order.pretrained(AutoProcessor), order.network(SeamlessM4Tv2ForSpeechToText, dtype)
+    adapters.run_clip_by_clip(model.speech_encoder.adapter)
     decode = partial(processor.tokenizer.decode, skip_special_tokens=True)
 
     def transcribe(clips: list[Audio]) -> list[Transcript]:

@@ -6,6 +6,7 @@
 
 from functools import partial
 
+import numpy as np
 from transformers import AutoModelForSeq2SeqLM, AutoProcessor
 
 import generation
@@ -16,6 +17,8 @@ from protocol import Model, Order, count_parameters, serve
 # Omnilingual writes one letter at a time.
 ALLOWANCE = Allowance(per_second=30)
 
+_FRAME_SAMPLES = 160
+
 
 def load(order: Order) -> Model:
     dtype, language = order.dtype(), order.language or "ar"
@@ -24,7 +27,12 @@ def load(order: Order) -> Model:
     padding = {"text_kwargs": {"padding": True, "padding_side": "left", "return_tensors": "pt"}}
 
     def transcribe(clips: list[Audio]) -> list[Transcript]:
-        inputs = processor.apply_transcription_request(clips, language=language, processor_kwargs=padding)
+        # Qwen's features must not depend on the batch: a clip ends on a whole frame of silence, whatever
+        # follows it, and the frames after that are blank.
+        ended = [np.pad(clip, (0, 2 * _FRAME_SAMPLES + -len(clip) % _FRAME_SAMPLES)) for clip in clips]
+        inputs = processor.apply_transcription_request(ended, language=language, processor_kwargs=padding)
+        if "input_features_mask" in inputs:
+            inputs["input_features"] *= inputs["input_features_mask"][:, None]
         return generation.generate(model, inputs, list(map(ALLOWANCE.limit, clips)), decode)
 
     decoding = {"language": language, **ALLOWANCE.settings}
