@@ -66,15 +66,13 @@ def test_prompts_to_put_last_follow_even_the_more_recorded(make, speaker, sessio
     assert [offer.prompt_id for offer in chosen] == [other.id, avoided.id]
 
 
-def test_nothing_is_offered_twice_to_one_speaker(make, http, client, session):
+def test_nothing_is_offered_twice_to_one_speaker(make, http, client):
     for _ in range(4):
         make.prompt()
     read, deleted, skipped, fresh = offers(http)
     upload(http, read, wav())
     recording_id = upload(http, deleted, wav(seed=1)).json()["id"]
     http.post(f"/recordings/{recording_id}/delete")
-    session.execute(delete(Recording).filter_by(id=recording_id))
-    session.commit()
     http.post("/api/skips", json=skipped | {"reason": "hard"})
     assert offered(http) == [fresh["prompt_id"]]
     assert len(offered(client(make.speaker().user))) == 4

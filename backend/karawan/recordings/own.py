@@ -11,7 +11,7 @@ from karawan.core import jobs
 from karawan.core.database import now
 from karawan.errors import Conflict, NotFound
 from karawan.prompts.models import Prompt, PromptStatus
-from karawan.recordings import seals, skips
+from karawan.recordings import seals
 from karawan.recordings.models import Recording, Status
 from karawan.recordings.seals import Offer
 
@@ -67,8 +67,6 @@ def _belongs_to(speaker: Speaker) -> ColumnElement[bool]:
 
 def _erase(session: Session, recording: Recording) -> None:
     recording.deleted_at = now()
-    # The row is about to go, and with it the knowledge that this speaker has met the prompt.
-    skips.remember(session, recording.speaker_id, recording.prompt_id, "deleted")
     jobs.enqueue(session, "privacy.erase_recording", recording_id=str(recording.id))
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import ColumnElement, exists, false, select, union
+from sqlalchemy import ColumnElement, Subquery, exists, false, select, union
 from sqlalchemy.orm import Session
 
 from karawan.accounts.models import Speaker
@@ -38,15 +38,7 @@ def next_prompts(
     put_last: ColumnElement[bool] | None = None,
 ) -> list[Offer]:
     """Offer prompts that are new to the speaker. `put_last` says of a `Prompt` that others go first."""
-    shortlist = union(
-        *(
-            select(PoolEntry.prompt_id, PoolEntry.recordings)
-            .where(PoolEntry.pool == pool, is_new_to(speaker.id))
-            .order_by(PoolEntry.recordings, PoolEntry.lot)
-            .limit(_SHORTLIST)
-            for pool in _pools(speaker, variety)
-        )
-    ).subquery()
+    shortlist = least_recorded(speaker.id, _pools(speaker, variety), _SHORTLIST)
     is_last = false() if put_last is None else put_last
     query = select(Prompt.id, Prompt.text, Prompt.domain_code, shortlist.c.recordings, is_last)
     rows = session.execute(query.join(shortlist, shortlist.c.prompt_id == Prompt.id))
@@ -75,15 +67,25 @@ def varieties(session: Session, speaker: Speaker) -> list[Variety]:
     return [variety for variety, has_any in zip(Variety, found, strict=True) if has_any]
 
 
-def is_new_to(speaker_id: Any) -> ColumnElement[bool]:
-    """Say of a `PoolEntry` that this speaker, an id or a column of them, has neither read nor skipped it."""
+def least_recorded(speaker_id: Any, pools: Iterable[Any], limit: int) -> Subquery:
+    """Select up to `limit` prompts of each pool that the speaker has neither read nor skipped.
+
+    The speaker and the pools are values, or columns of an outer query. Each pool is one walk of an index.
+    """
     read, skipped = (
         exists()
         .where(met.speaker_id == speaker_id, met.prompt_id == PoolEntry.prompt_id)
         .correlate_except(met)
         for met in (Recording, Skip)
     )
-    return ~read & ~skipped
+    first = (
+        select(PoolEntry.prompt_id, PoolEntry.recordings)
+        .where(~read, ~skipped)
+        .order_by(PoolEntry.recordings, PoolEntry.lot)
+        .limit(limit)
+        .correlate_except(PoolEntry)
+    )
+    return union(*(first.where(PoolEntry.pool == pool) for pool in pools)).subquery()
 
 
 def _pools(speaker: Speaker, variety: Variety) -> list[str]:

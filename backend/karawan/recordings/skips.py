@@ -1,8 +1,5 @@
 """Passing over a prompt."""
 
-import uuid
-
-from sqlalchemy import literal, select
 from sqlalchemy.dialects.postgresql import insert
 from sqlalchemy.orm import Session
 
@@ -31,15 +28,11 @@ def skip(session: Session, speaker: Speaker, offer: Offer, reason: str) -> None:
     if reason not in REASONS:
         raise Invalid("There is no reason called %(reason)s.", reason=reason)
     seals.check(seals.secret(session), offer)
-    remember(session, speaker.id, offer.prompt_id, reason)
     prompt = session.get(Prompt, offer.prompt_id)
+    if prompt is None:
+        return
+    row = insert(Skip).values(speaker_id=speaker.id, prompt_id=prompt.id, reason=reason)
+    session.execute(row.on_conflict_do_nothing())
     # A skip can wait on a phone for days, and says nothing of a sentence that has since been mended.
-    if reason in set(ReportReason) and speaker.user and prompt and prompt.text == offer.text:
+    if reason in set(ReportReason) and speaker.user and prompt.text == offer.text:
         reports.report(session, speaker.user, prompt.id, ReportReason(reason))
-
-
-def remember(session: Session, speaker_id: uuid.UUID, prompt_id: int | None, reason: str) -> None:
-    """Note the skip, unless it is known already or the prompt is gone."""
-    row = select(literal(speaker_id), Prompt.id, literal(reason)).where(Prompt.id == prompt_id)
-    columns = [Skip.speaker_id, Skip.prompt_id, Skip.reason]
-    session.execute(insert(Skip).from_select(columns, row).on_conflict_do_nothing())

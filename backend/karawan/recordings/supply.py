@@ -4,11 +4,11 @@ from collections.abc import Collection
 from dataclasses import dataclass
 
 from sqlalchemy import func, select, true
-from sqlalchemy.orm import Session, aliased
+from sqlalchemy.orm import Session
 
 from karawan.accounts.models import Speaker
 from karawan.recordings import serving
-from karawan.recordings.models import PoolEntry, Tally
+from karawan.recordings.models import Tally
 from karawan.taxonomy.models import Dialect, Variety
 
 # About a quarter of an hour's reading.
@@ -36,17 +36,7 @@ def running_low(session: Session, countries: Collection[str] | None) -> list[Sho
         .limit(1)
         .lateral()
     )
-    # A prompt that serves both a sub-dialect and its country counts once.
-    twin = aliased(PoolEntry)
-    has_twin = select(twin).where(twin.prompt_id == PoolEntry.prompt_id, twin.pool == Dialect.code)
-    unread = (
-        select(PoolEntry.prompt_id)
-        .where(PoolEntry.pool.in_([Dialect.code, Dialect.country_code]), serving.is_new_to(busiest.c.id))
-        .where((PoolEntry.pool == Dialect.code) | ~has_twin.correlate_except(twin).exists())
-        .correlate_except(PoolEntry)
-        .limit(LOW)
-        .subquery()
-    )
+    unread = serving.least_recorded(busiest.c.id, [Dialect.code, Dialect.country_code], LOW)
     left = select(func.count()).select_from(unread).scalar_subquery()
     query = select(Dialect, left).select_from(Dialect).join(busiest, true()).order_by(Dialect.code)
     if countries is not None:

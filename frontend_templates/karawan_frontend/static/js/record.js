@@ -5,11 +5,12 @@ import * as device from "./recording/device.js";
 import { faultOf } from "./recording/faults.js";
 import { offerTest } from "./recording/microphone-test.js";
 import { capture, soundOf } from "./recording/microphone.js";
-import { addSkip, addTake, outbox } from "./recording/outbox.js";
+import { addSkip, addTake } from "./recording/outbox.js";
 import { Trimmer } from "./recording/trimmer.js";
 import { clearExplanation, explain, isHopeless } from "./recording/trouble.js";
 
 const LONG_SENTENCE = 110;
+const RECHECK_MS = 15_000;
 
 const $ = (id) => document.getElementById(id);
 const studio = $("studio");
@@ -129,6 +130,7 @@ async function skip(reason) {
 async function moveOn(durationMs) {
   if (redo) return goTo("redone", $("back"));
   await deck.finish(take.offer, durationMs);
+  if (!deck.first) goTo("loading");
   await nextSentence($("record"));
 }
 
@@ -149,9 +151,10 @@ async function openDeck(variety) {
 
 /** Looks again whether there is something to read, and whether the same person is still signed in. */
 async function recheck() {
-  if (document.hidden || redo || !isIdle() || step === "loading") return;
+  const isAtRest = () => isIdle() && step !== "loading";
+  if (document.hidden || redo || !isAtRest()) return;
   await deck.refresh();
-  if (isIdle() && (step !== "ready" || !deck.prompts.length)) await nextSentence();
+  if (isAtRest() && (step !== "ready" || !deck.prompts.length)) await nextSentence();
 }
 
 async function begin() {
@@ -202,7 +205,7 @@ document.addEventListener("keydown", (event) => {
 
 addEventListener("online", recheck);
 document.addEventListener("visibilitychange", recheck);
-outbox.addEventListener("drained", at("offline", recheck));
+setInterval(at("offline", recheck), RECHECK_MS);
 
 offerTest($("microphone-test"), settings);
 if (isHopeless) explain();

@@ -4,10 +4,17 @@ const CACHE = "record";
 const PAGE = "/record";
 // Where a volunteer's bookmarks and chat messages point.
 const ENTRANCES = /^\/(record|recordings|standings|join\/\w+)?$/;
+// The forms that change who is signed in.
+const HANDOVERS = /^\/(sign-in|sign-out|join|resume|account\/withdraw)\b/;
 const SERVER_DOWN = [502, 503, 504];
 const PATIENCE_MS = 5000;
 
-self.addEventListener("install", (event) => event.waitUntil(renew().then(() => self.skipWaiting())));
+self.addEventListener("install", (event) => {
+  // Where this fails, the next visit to the page makes the copy.
+  const copying = fetch(PAGE, { redirect: "manual" }).then(keep).catch(() => {});
+  event.waitUntil(copying.then(() => self.skipWaiting()));
+});
+
 self.addEventListener("activate", (event) => event.waitUntil(self.clients.claim()));
 
 self.addEventListener("fetch", (event) => {
@@ -15,8 +22,8 @@ self.addEventListener("fetch", (event) => {
   const url = new URL(request.url);
   if (url.pathname.startsWith("/static/")) {
     event.respondWith(caches.match(request, { ignoreVary: true }).then((kept) => kept ?? fetch(request)));
-  } else if (request.method === "POST" && !url.pathname.startsWith("/api/")) {
-    event.respondWith(submit(event));
+  } else if (request.method === "POST" && HANDOVERS.test(url.pathname)) {
+    event.respondWith(handOver(request));
   } else if (request.mode === "navigate" && ENTRANCES.test(url.pathname)) {
     event.respondWith(open(event, url));
   }
@@ -35,16 +42,11 @@ async function open(event, url) {
   return isPage ? kept : Response.redirect(PAGE);
 }
 
-/** Any form may change who is signed in, and the copy must never open as the person before. */
-async function submit(event) {
-  const response = await fetch(event.request);
+/** The copy is one speaker's page, and must never open for the next. */
+async function handOver(request) {
+  const response = await fetch(request);
   await (await caches.open(CACHE)).delete(PAGE);
-  event.waitUntil(renew());
   return response;
-}
-
-function renew() {
-  return fetch(PAGE, { redirect: "manual" }).then(keep).catch(() => {});
 }
 
 async function keep(response) {

@@ -18,6 +18,7 @@ export class Deck {
     this.prompts = [];
     this.recordedMs = 0;
     this.met = new Set();
+    this.age = 0; // Prompts finished since the server was last asked.
   }
 
   async open() {
@@ -28,9 +29,9 @@ export class Deck {
   /** Returns the next prompt, or nothing, in which case `state` says why. */
   async draw() {
     for (const id of await device.promptsMet(this.speakerId)) this.met.add(id);
-    if (!this.#first() && this.age) await this.refresh();
+    if (!this.first && this.age) await this.refresh();
     else if (this.age >= FRESH_FOR) this.refresh();
-    return this.#first();
+    return this.first;
   }
 
   /** Notes that a prompt has been read, or skipped. */
@@ -59,7 +60,7 @@ export class Deck {
     }
   }
 
-  #first() {
+  get first() {
     return this.prompts.find((offer) => !this.met.has(offer.prompt_id));
   }
 

@@ -13,10 +13,7 @@ const failures = new Map();
 let speakerId, sending, sendAgain, timer;
 let pauseMs = FIRST_PAUSE_MS;
 
-/**
- * Fires "change", and "drained" after a round of sending that met no obstacle.
- * Its `obstacle` is why sending has stopped: "network", "sign-in" or null.
- */
+/** Fires "change". Its `obstacle` is why sending has stopped: "network", "sign-in" or null. */
 export const outbox = Object.assign(new EventTarget(), { obstacle: null });
 
 /** Whether the server has turned an item down so often that only its speaker can decide what to do. */
@@ -69,7 +66,6 @@ async function send() {
     announce(await sendAll().catch(() => "network"));
   }
   sending = false;
-  if (!outbox.obstacle) outbox.dispatchEvent(new Event("drained"));
   if (outbox.obstacle === "network") {
     timer = setTimeout(send, pauseMs);
     pauseMs = Math.min(2 * pauseMs, LONGEST_PAUSE_MS);
