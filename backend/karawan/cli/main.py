@@ -15,6 +15,7 @@ from karawan.cli import (
     prompts,
     releases,
     serve,
+    speakers,
     stats,
     users,
 )
@@ -35,6 +36,7 @@ for module in (
     audio,
     corpus,
     releases,
+    speakers,
     evaluation,
     evaluation_runs,
     outside_sets,

@@ -35,7 +35,10 @@ def tables(
     `domain-coverage`. No cache is used, so a build or a withdrawal may call this before it commits.
     """
     source, labels = sources.Frozen(release.id), Labels.load(session, language, translate)
-    made_of = summary.composition(source, sources.clips(session, source))
+    return tables_of(summary.composition(source, sources.clips(session, source)), labels)
+
+
+def tables_of(made_of: Composition, labels: Labels) -> dict[str, Table]:
     exhibits = [*speech(made_of, labels), *speakers(made_of, labels), *domains(made_of, labels)]
     return {exhibit.name: exhibit.table for exhibit in exhibits if exhibit.table.rows}
 

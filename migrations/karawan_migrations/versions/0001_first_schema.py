@@ -10,6 +10,25 @@ down_revision = None
 
 def upgrade() -> None:
     op.create_table(
+        "access_request",
+        sa.Column("id", sa.BigInteger(), sa.Identity(always=False), nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("email", sa.Text(), nullable=False),
+        sa.Column("affiliation", sa.Text(), nullable=False),
+        sa.Column("purpose", sa.Text(), nullable=False),
+        sa.Column("terms", postgresql.ARRAY(sa.Text()), nullable=False),
+        sa.Column(
+            "status",
+            sa.Enum("waiting", "approved", "refused", name="accessstatus", native_enum=False, length=32),
+            nullable=False,
+        ),
+        sa.Column("secret_hash", sa.Text(), nullable=True),
+        sa.Column("created_at", sa.DateTime(timezone=True), server_default=sa.text("now()"), nullable=False),
+        sa.PrimaryKeyConstraint("id", name=op.f("access_request_pkey")),
+        sa.UniqueConstraint("secret_hash", name=op.f("access_request_secret_hash_key")),
+    )
+    op.create_index(op.f("access_request_status_idx"), "access_request", ["status"], unique=False)
+    op.create_table(
         "account",
         sa.Column("id", sa.BigInteger(), sa.Identity(always=False), nullable=False),
         sa.Column("name", sa.Text(), nullable=False),
@@ -278,15 +297,50 @@ def upgrade() -> None:
         sa.Column("version", sa.Text(), nullable=False),
         sa.Column("revision", sa.BigInteger(), nullable=False),
         sa.Column("licence", sa.Text(), nullable=False),
+        sa.Column("train_share", sa.Double(), nullable=False),
+        sa.Column("other_voices", sa.Boolean(), nullable=False),
+        sa.Column("summary", postgresql.JSONB(astext_type=sa.Text()), nullable=False),
         sa.Column("job_id", sa.BigInteger(), nullable=True),
         sa.Column("created_at", sa.DateTime(timezone=True), server_default=sa.text("now()"), nullable=False),
         sa.Column("published_at", sa.DateTime(timezone=True), nullable=True),
+        sa.Column("revised_at", sa.DateTime(timezone=True), nullable=True),
         sa.ForeignKeyConstraint(
             ["job_id"], ["job.id"], name=op.f("release_job_id_fkey"), ondelete="SET NULL"
         ),
         sa.PrimaryKeyConstraint("id", name=op.f("release_pkey")),
         sa.UniqueConstraint("version", name=op.f("release_version_key")),
     )
+    op.create_table(
+        "release_preview",
+        sa.Column("id", sa.BigInteger(), sa.Identity(always=False), nullable=False),
+        sa.Column("train_share", sa.Double(), nullable=False),
+        sa.Column("other_voices", sa.Boolean(), nullable=False),
+        sa.Column("summary", postgresql.JSONB(astext_type=sa.Text()), nullable=False),
+        sa.Column("job_id", sa.BigInteger(), nullable=False),
+        sa.Column("created_at", sa.DateTime(timezone=True), server_default=sa.text("now()"), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["job_id"], ["job.id"], name=op.f("release_preview_job_id_fkey"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("release_preview_pkey")),
+    )
+    op.create_table(
+        "removal",
+        sa.Column("id", sa.BigInteger(), sa.Identity(always=False), nullable=False),
+        sa.Column("speaker_ids", postgresql.ARRAY(sa.Text()), nullable=False),
+        sa.Column("recording_ids", postgresql.ARRAY(sa.Text()), nullable=False),
+        sa.Column("revisions", postgresql.JSONB(astext_type=sa.Text()), nullable=False),
+        sa.Column("countries", postgresql.ARRAY(sa.Text()), nullable=False),
+        sa.Column("job_id", sa.BigInteger(), nullable=True),
+        sa.Column(
+            "withdrawn_at", sa.DateTime(timezone=True), server_default=sa.text("now()"), nullable=False
+        ),
+        sa.Column("told_at", sa.DateTime(timezone=True), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["job_id"], ["job.id"], name=op.f("removal_job_id_fkey"), ondelete="SET NULL"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("removal_pkey")),
+    )
+    op.create_index(op.f("removal_job_id_idx"), "removal", ["job_id"], unique=False)
     op.create_table(
         "tagging_run",
         sa.Column("id", sa.BigInteger(), sa.Identity(always=False), nullable=False),
@@ -457,14 +511,58 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id", name=op.f("prompt_draft_pkey")),
     )
     op.create_table(
+        "release_archive",
+        sa.Column("id", sa.BigInteger(), sa.Identity(always=False), nullable=False),
+        sa.Column("release_id", sa.BigInteger(), nullable=False),
+        sa.Column("revision", sa.BigInteger(), nullable=False),
+        sa.Column("format", sa.Text(), nullable=False),
+        sa.Column("country", sa.Text(), nullable=False),
+        sa.Column("job_id", sa.BigInteger(), nullable=True),
+        sa.Column("sha256", sa.Text(), nullable=True),
+        sa.Column("size_bytes", sa.BigInteger(), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["job_id"], ["job.id"], name=op.f("release_archive_job_id_fkey"), ondelete="SET NULL"
+        ),
+        sa.ForeignKeyConstraint(
+            ["release_id"], ["release.id"], name=op.f("release_archive_release_id_fkey"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("release_archive_pkey")),
+        sa.UniqueConstraint(
+            "release_id", "format", "country", name=op.f("release_archive_release_id_format_country_key")
+        ),
+    )
+    op.create_table(
+        "release_download",
+        sa.Column("id", sa.BigInteger(), sa.Identity(always=False), nullable=False),
+        sa.Column("request_id", sa.BigInteger(), nullable=True),
+        sa.Column("release_id", sa.BigInteger(), nullable=False),
+        sa.Column("revision", sa.BigInteger(), nullable=False),
+        sa.Column("format", sa.Text(), nullable=False),
+        sa.Column("country", sa.Text(), nullable=True),
+        sa.Column("created_at", sa.DateTime(timezone=True), server_default=sa.text("now()"), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["release_id"], ["release.id"], name=op.f("release_download_release_id_fkey"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["request_id"], ["access_request.id"], name=op.f("release_download_request_id_fkey")
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("release_download_pkey")),
+    )
+    op.create_index(op.f("release_download_release_id_idx"), "release_download", ["release_id"], unique=False)
+    op.create_index(op.f("release_download_request_id_idx"), "release_download", ["request_id"], unique=False)
+    op.create_table(
         "release_exclusion",
         sa.Column("release_id", sa.BigInteger(), nullable=False),
         sa.Column("recording_id", sa.Uuid(), nullable=False),
+        sa.Column("speaker_id", sa.Uuid(), nullable=False),
         sa.Column("reason", sa.Text(), nullable=False),
         sa.ForeignKeyConstraint(
             ["release_id"], ["release.id"], name=op.f("release_exclusion_release_id_fkey"), ondelete="CASCADE"
         ),
         sa.PrimaryKeyConstraint("release_id", "recording_id", name=op.f("release_exclusion_pkey")),
+    )
+    op.create_index(
+        op.f("release_exclusion_speaker_id_idx"), "release_exclusion", ["speaker_id"], unique=False
     )
     op.create_table(
         "release_item",
@@ -472,6 +570,8 @@ def upgrade() -> None:
         sa.Column("recording_id", sa.Uuid(), nullable=False),
         sa.Column("speaker_id", sa.Uuid(), nullable=False),
         sa.Column("text", sa.Text(), nullable=False),
+        sa.Column("text_key", sa.Text(), nullable=False),
+        sa.Column("text_overlap", sa.Boolean(), nullable=False),
         sa.Column("country", sa.Text(), nullable=False),
         sa.Column("dialect", sa.Text(), nullable=False),
         sa.Column(
@@ -490,6 +590,7 @@ def upgrade() -> None:
             sa.Enum("train", "dev", "test", name="split", native_enum=False, length=32),
             nullable=False,
         ),
+        sa.Column("noise_reasons", postgresql.ARRAY(sa.Text()), nullable=False),
         sa.Column(
             "gender",
             sa.Enum("female", "male", "other", name="gender", native_enum=False, length=32),
@@ -511,9 +612,18 @@ def upgrade() -> None:
             nullable=True,
         ),
         sa.Column("licence", sa.Text(), nullable=False),
+        sa.Column("consent_version", sa.BigInteger(), nullable=True),
+        sa.Column("allows_synthesis", sa.Boolean(), nullable=False),
+        sa.Column("source", sa.Text(), nullable=True),
+        sa.Column("text_source", sa.Text(), nullable=True),
+        sa.Column("text_licence", sa.Text(), nullable=True),
         sa.Column("audio_key", sa.Text(), nullable=False),
         sa.Column("sha256", sa.Text(), nullable=False),
         sa.Column("sample_count", sa.BigInteger(), nullable=False),
+        sa.Column("original_key", sa.Text(), nullable=False),
+        sa.Column("original_sha256", sa.Text(), nullable=False),
+        sa.Column("trim_start_ms", sa.BigInteger(), nullable=False),
+        sa.Column("trim_end_ms", sa.BigInteger(), nullable=True),
         sa.ForeignKeyConstraint(
             ["release_id"], ["release.id"], name=op.f("release_item_release_id_fkey"), ondelete="CASCADE"
         ),
@@ -521,6 +631,18 @@ def upgrade() -> None:
     )
     op.create_index(op.f("release_item_recording_id_idx"), "release_item", ["recording_id"], unique=False)
     op.create_index(op.f("release_item_speaker_id_idx"), "release_item", ["speaker_id"], unique=False)
+    op.create_table(
+        "release_seal",
+        sa.Column("release_id", sa.BigInteger(), nullable=False),
+        sa.Column("revision", sa.BigInteger(), nullable=False),
+        sa.Column("datasheet", sa.Text(), nullable=False),
+        sa.Column("credit", postgresql.JSONB(astext_type=sa.Text()), nullable=False),
+        sa.Column("created_at", sa.DateTime(timezone=True), server_default=sa.text("now()"), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["release_id"], ["release.id"], name=op.f("release_seal_release_id_fkey"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("release_id", "revision", name=op.f("release_seal_pkey")),
+    )
     op.create_table(
         "reviewer_totals",
         sa.Column("country_code", sa.Text(), nullable=False),
@@ -635,6 +757,16 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id", name=op.f("consent_pkey")),
     )
     op.create_index(op.f("consent_speaker_id_idx"), "consent", ["speaker_id"], unique=False)
+    op.create_table(
+        "former_speaker",
+        sa.Column("id", sa.Uuid(), nullable=False),
+        sa.Column("speaker_id", sa.Uuid(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["speaker_id"], ["speaker.id"], name=op.f("former_speaker_speaker_id_fkey"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("former_speaker_pkey")),
+    )
+    op.create_index(op.f("former_speaker_speaker_id_idx"), "former_speaker", ["speaker_id"], unique=False)
     op.create_table(
         "note",
         sa.Column("id", sa.BigInteger(), sa.Identity(always=False), nullable=False),
@@ -761,6 +893,11 @@ def upgrade() -> None:
             "split",
             sa.Enum("train", "dev", "test", name="split", native_enum=False, length=32),
             nullable=False,
+        ),
+        sa.Column(
+            "mended_from",
+            sa.Enum("train", "dev", "test", name="split", native_enum=False, length=32),
+            nullable=True,
         ),
         sa.ForeignKeyConstraint(
             ["speaker_id"], ["speaker.id"], name=op.f("speaker_split_speaker_id_fkey"), ondelete="CASCADE"
@@ -1032,6 +1169,33 @@ def upgrade() -> None:
             ["reviewer_id"], ["account.id"], name=op.f("lease_reviewer_id_fkey"), ondelete="CASCADE"
         ),
         sa.PrimaryKeyConstraint("recording_id", name=op.f("lease_pkey")),
+    )
+    op.create_table(
+        "release_checked_audio",
+        sa.Column("release_id", sa.BigInteger(), nullable=False),
+        sa.Column("recording_id", sa.Uuid(), nullable=False),
+        sa.Column("sha256", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["recording_id"],
+            ["recording.id"],
+            name=op.f("release_checked_audio_recording_id_fkey"),
+            ondelete="CASCADE",
+        ),
+        sa.ForeignKeyConstraint(
+            ["release_id"],
+            ["release.id"],
+            name=op.f("release_checked_audio_release_id_fkey"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint(
+            "release_id", "recording_id", "sha256", name=op.f("release_checked_audio_pkey")
+        ),
+    )
+    op.create_index(
+        op.f("release_checked_audio_recording_id_idx"),
+        "release_checked_audio",
+        ["recording_id"],
+        unique=False,
     )
     op.create_table(
         "second_review",

@@ -1,0 +1,1 @@
+"""What leaves the team: datasheets, exports in each format, and researchers' downloads."""

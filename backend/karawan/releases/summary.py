@@ -1,0 +1,138 @@
+"""A release in figures. They name no speaker and no recording."""
+
+import uuid
+from collections.abc import Collection, Sequence
+from typing import Any
+
+from pydantic import BaseModel
+from sqlalchemy import Row, func, select
+from sqlalchemy.orm import Session
+
+from karawan.audio import RATE
+from karawan.releases.models import Exclusion, Release, ReleaseItem, Split, Subset
+
+
+class Amount(BaseModel):
+    recordings: int = 0
+    speakers: int = 0
+    seconds: float = 0
+    # Recordings whose sentence is in both dev and test.
+    overlapping: int = 0
+
+
+class Cell(Amount):
+    country: str
+    subset: Subset
+    split: Split
+
+
+class Source(BaseModel):
+    """Audio or text that came from elsewhere, and that a release has to credit."""
+
+    name: str
+    licence: str
+    is_text: bool
+    recordings: int
+
+
+class Mended(BaseModel):
+    """Two speakers, from two splits, who proved to be one person."""
+
+    country: str
+    was: Split
+    now: Split
+
+
+class Changes(BaseModel):
+    """How a release differs from the one before it."""
+
+    version: str
+    revision: int
+    countries: dict[str, Amount]
+    added: int
+    removed: int
+    reworded: int
+    moved: int
+    new_speakers: int
+
+
+class Summary(BaseModel):
+    total: Amount
+    countries: dict[str, Amount]
+    cells: list[Cell]
+    exclusions: dict[str, int]
+    hidden_dialects: list[str]
+    consent_versions: list[int]
+    sources: list[Source]
+    mended: list[Mended]
+    changes: Changes | None
+
+    def amount(self, country: str, subset: Subset, split: Split) -> Amount:
+        found = (c for c in self.cells if (c.country, c.subset, c.split) == (country, subset, split))
+        return next(found, Amount())
+
+
+def of(release: Release) -> Summary:
+    return Summary.model_validate(release.summary)
+
+
+def measure(
+    session: Session, release: Release, hidden_dialects: Collection[str], mended: Sequence[Mended]
+) -> Summary:
+    def amounts(*groups: Any) -> Sequence[Row[Any]]:
+        query = select(
+            *groups,
+            func.count().label("recordings"),
+            func.count(ReleaseItem.speaker_id.distinct()).label("speakers"),
+            (func.coalesce(func.sum(ReleaseItem.sample_count), 0) / RATE).label("seconds"),
+            func.count().filter(ReleaseItem.text_overlap).label("overlapping"),
+        )
+        return session.execute(
+            query.where(ReleaseItem.release_id == release.id).group_by(*groups).order_by(*groups)
+        ).all()
+
+    cells = amounts(ReleaseItem.country, ReleaseItem.subset, ReleaseItem.split)
+    origins = amounts(ReleaseItem.source, ReleaseItem.licence, ReleaseItem.consent_version)
+    texts = amounts(ReleaseItem.text_source, ReleaseItem.text_licence)
+    reasons = select(Exclusion.reason, func.count()).where(Exclusion.release_id == release.id)
+    return Summary(
+        total=Amount(**amounts()[0]._asdict()),
+        countries={row.country: Amount(**row._asdict()) for row in amounts(ReleaseItem.country)},
+        cells=[Cell(**row._asdict()) for row in cells],
+        exclusions=dict(session.execute(reasons.group_by(Exclusion.reason)).all()),
+        hidden_dialects=sorted(hidden_dialects),
+        consent_versions=sorted({row.consent_version for row in origins if row.consent_version}),
+        sources=[
+            Source(name=row[0], licence=row[1], is_text=rows is texts, recordings=row.recordings)
+            for rows in (origins, texts)
+            for row in rows
+            if row[0] is not None
+        ],
+        mended=list(mended),
+        changes=_changes(session, release),
+    )
+
+
+def _changes(session: Session, release: Release) -> Changes | None:
+    before = Release.published_at < (release.published_at or func.clock_timestamp())
+    previous = session.scalar(select(Release).where(before).order_by(Release.published_at.desc()).limit(1))
+    if previous is None:
+        return None
+    old, new = _items(session, previous), _items(session, release)
+    both = old.keys() & new.keys()
+    known = {item.speaker_id for item in old.values()} | {new[each].speaker_id for each in both}
+    return Changes(
+        version=previous.version,
+        revision=previous.revision,
+        countries=of(previous).countries,
+        added=len(new) - len(both),
+        removed=len(old) - len(both),
+        reworded=sum(old[each].text != new[each].text for each in both),
+        moved=sum(old[each].split != new[each].split for each in both),
+        new_speakers=len({item.speaker_id for item in new.values()} - known),
+    )
+
+
+def _items(session: Session, release: Release) -> dict[uuid.UUID, Row[uuid.UUID, uuid.UUID, str, Split]]:
+    query = select(ReleaseItem.recording_id, ReleaseItem.speaker_id, ReleaseItem.text, ReleaseItem.split)
+    return {row[0]: row for row in session.execute(query.where(ReleaseItem.release_id == release.id))}
