@@ -38,8 +38,7 @@ def test_the_json_is_always_current(karawan, make):
     assert (found["recordings"], found["speakers"], found["hours"]) == (2, 1, 3.5 / 3600)
     assert found["tables"]["dialectal-speech"][0]["Mean (s)"] == 1.75
     printed = karawan("stats", "--accepted", "--table", "dialectal-speech").stdout
-    assert "Dialectal speech" in printed
-    assert "1.50" in printed
+    assert "| Egypt |  | 1 | 1 | 0.00 | 1.50 | 1.50 | 1.50 | 5.00 | 3.33 |" in printed
 
 
 def test_a_model_that_cannot_run_costs_only_its_own_figure(karawan, make, publish, tmp_path):

@@ -104,6 +104,17 @@ def test_what_does_not_exist_is_not_found(client, make, path):
     assert client(make.user("lead")).get(path).status_code == 404
 
 
+def test_an_admin_asks_for_semantic_similarity_from_its_page(client, make, run_jobs):
+    make.recording(make.speaker())
+    admin = client(make.user("admin"))
+    assert "Measure it" not in client(make.user("lead")).get("/stats/similarity").text
+    (action,) = re.findall(r'action="(/stats[^"]+)"', admin.get("/stats/similarity").text)
+    assert "Running the model" in admin.post(action).text
+    run_jobs()
+    page = admin.get("/stats/similarity").text
+    assert ("data-live" in page, "Measure it" in page, "needs two of them" in page) == (False, False, True)
+
+
 def test_the_public_page_is_off_until_an_admin_turns_it_on(client, context, make):
     speaker = make.speaker("EG", gender="female")
     make.recording(speaker, accepted=True, seconds=36, text=SECRET)

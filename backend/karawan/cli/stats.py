@@ -23,7 +23,7 @@ def stats(
     ] = None,
     accepted: Annotated[bool, typer.Option("--accepted", help="Count accepted recordings only.")] = False,
     table: Annotated[
-        list[str] | None, typer.Option(metavar="NAME", help="Print this table, or `all`. May be repeated.")
+        list[str] | None, typer.Option(metavar="NAME", help="Print this table as Markdown, or `all`.")
     ] = None,
     output: Annotated[
         Path | None,
@@ -84,6 +84,8 @@ def _report(session: "Session", source: "Source", language: str) -> "Report":
 
 
 def _give(report: "Report", tables: list[str], output: Path | None, as_json: bool) -> None:
+    from karawan.stats import standing
+
     if output:
         for name, text in report.files():
             (output / name).write_bytes(text.encode())
@@ -97,10 +99,14 @@ def _give(report: "Report", tables: list[str], output: Path | None, as_json: boo
         typer.echo(
             f"Recordings: {totals.recordings:,}  Speakers: {totals.speakers:,}  Hours: {totals.hours:,.2f}\n"
         )
-        _print_tables(report, ["countries"])
+        countries = standing.countries(report.summary.composition, report.labels).table
+        print_table(countries.header, [[countries.shown(cell) for cell in row] for row in countries.rows])
 
 
 def _print_tables(report: "Report", names: list[str]) -> None:
+    """Print Markdown, since a terminal's table would cut the figures of a wide one short."""
+    from karawan.reporting.tables import to_markdown
+
     known = [exhibit.name for exhibit in report.exhibits()]
     if unknown := set(names) - {*known, "all"}:
         raise Invalid(
@@ -110,8 +116,6 @@ def _print_tables(report: "Report", names: list[str]) -> None:
         )
     wanted = [each.table for each in report.filled() if each.name in names or "all" in names]
     for table in wanted:
-        typer.echo(table.title)
-        print_table(table.header, [[table.shown(cell) for cell in row] for row in table.rows])
-        typer.echo()
+        typer.echo(f"{table.title}\n\n{to_markdown(table)}")
     if not wanted:
         say("There is nothing to show here yet.")
