@@ -77,6 +77,18 @@ def test_the_fingerprint_moves_with_what_the_statistics_read(context, make, sess
     assert (Live().fingerprint(session) != before) == matters
 
 
+def test_a_transaction_counts_once_even_after_a_part_of_it_was_rolled_back(context, make, session):
+    make.recording(make.speaker())
+    before, change = int(Live().fingerprint(session)), update(Recording).values(sample_count=1)
+    with context.transaction() as other:
+        with other.begin_nested() as attempt:
+            other.execute(change)
+            attempt.rollback()
+        other.execute(change)
+        other.execute(change)
+    assert int(Live().fingerprint(session)) == before + 1
+
+
 def test_one_open_change_does_not_hold_up_another(context, make):
     one, other = make.recording(make.speaker()), make.recording(make.speaker())
     with context.transaction() as first, context.transaction() as second:

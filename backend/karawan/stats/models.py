@@ -36,7 +36,7 @@ class Analysis(Base):
 
 
 class ChangeCount(Base):
-    """How many statements have changed what the live statistics read. Triggers keep the count.
+    """How many transactions have changed what the live statistics read. Triggers keep the count.
 
     Only the sum means anything. Each database connection counts in its own row, so that no upload or
     verdict ever waits for another. A sequence would not do: it moves before the change is committed.

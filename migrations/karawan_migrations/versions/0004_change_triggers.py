@@ -17,10 +17,14 @@ _WATCHED = {
 
 
 def upgrade() -> None:
+    # Once in a transaction: each further update of the row would walk past all its earlier versions.
     op.execute("""
         CREATE FUNCTION count_change() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN
-            INSERT INTO change_count (connection, changes) VALUES (pg_backend_pid(), 1)
-            ON CONFLICT (connection) DO UPDATE SET changes = change_count.changes + 1;
+            IF current_setting('karawan.counted', true) IS DISTINCT FROM 'yes' THEN
+                PERFORM set_config('karawan.counted', 'yes', true);
+                INSERT INTO change_count (connection, changes) VALUES (pg_backend_pid(), 1)
+                ON CONFLICT (connection) DO UPDATE SET changes = change_count.changes + 1;
+            END IF;
             RETURN NULL;
         END $$
     """)
