@@ -51,7 +51,9 @@ def stage(name: str, traffic: Traffic, during) -> int:
         seconds, backlog = time.monotonic() - start, waiting(traffic.context)
     traffic.check()
     takes, verdicts = len(traffic.takes) - takes, len(traffic.verdicts) - verdicts
-    print(f"{name}: {takes} takes ({takes / seconds:.1f}/s), {verdicts} verdicts ({verdicts / seconds:.1f}/s),")
+    print(
+        f"{name}: {takes} takes ({takes / seconds:.1f}/s), {verdicts} verdicts ({verdicts / seconds:.1f}/s),"
+    )
     print(f"  none lost or doubled; {backlog} takes behind at the end; retried {dict(traffic.refusals)}")
     for request, times in sorted(traffic.seconds.items()):
         cuts = statistics.quantiles(times, n=100)
