@@ -65,11 +65,22 @@ def recovery_link(session: Session, by: User | None, user: User, base_url: str) 
     if by and by.role is not Role.ADMIN:
         require_charge(by, user)
         user.recovered_at = now()
-    if user.disabled_at:
-        raise Conflict("This account is disabled.")
+    _require_enabled(user)
     tokens.revoke_all(session, user, [TokenKind.LINK])
     audit.record(session, by, N_("Made a sign-in link"), user=user.id)
     return tokens.sign_in_link(session, user, base_url)
+
+
+def api_token(session: Session, user: User) -> str:
+    """Return a new API token of someone's, for the command line."""
+    _require_enabled(user)
+    audit.record(session, None, N_("Made an API token"), user=user.id)
+    return tokens.issue(session, user, TokenKind.API)
+
+
+def _require_enabled(user: User) -> None:
+    if user.disabled_at:
+        raise Conflict("This account is disabled.")
 
 
 def require_charge(by: User, user: User) -> None:

@@ -19,31 +19,25 @@ def create(
     token: WantsToken = False,
 ) -> None:
     """Create a user, and print their one-time sign-in link."""
-    from karawan.accounts import audit, users
+    from karawan.accounts import managing
     from karawan.accounts.models import Role
-    from karawan.errors import N_
-    from karawan.taxonomy import dialects
 
     with campaign() as context:
         with context.transaction() as session:
-            countries = [dialects.get(session, code).country_code for code in dialect or []]
-            user = users.create(session, name, Role(role), countries)
-            audit.record(session, None, N_("Created a user"), user=user.id, role=role)
+            managing.add(session, None, name, Role(role), dialect or [])
         link(name, token)
 
 
 @app.command()
 def link(name: str, token: WantsToken = False) -> None:
     """Print a new one-time sign-in link for a user."""
-    from karawan.accounts import tokens, users
-    from karawan.accounts.models import TokenKind
+    from karawan.accounts import managing, users
 
     with campaign() as context, context.transaction() as session:
         user = users.get(session, name)
-        address = context.settings.public_url or "http://127.0.0.1:8000"
-        secret = (
-            tokens.issue(session, user, TokenKind.API)
-            if token
-            else tokens.sign_in_link(session, user, address)
-        )
+        if token:
+            secret = managing.api_token(session, user)
+        else:
+            address = context.settings.public_url or "http://127.0.0.1:8000"
+            secret = managing.recovery_link(session, None, user, address)
     typer.echo(secret)

@@ -17,7 +17,7 @@ from karawan.accounts import tokens
 from karawan.accounts.models import Role, TokenKind, User
 from karawan.core.context import Context
 from karawan.errors import Forbidden, NotSignedIn
-from karawan.web import languages, replies
+from karawan.web import cookies, languages, replies
 
 SESSION_COOKIE = "karawan_session"
 
@@ -46,12 +46,10 @@ class Visit(Generic[Caller]):
 
     def sign_in(self, user: User, path: str = "/") -> Response:
         """Make this browser `user`'s, in place of whoever had it, and send it to `path`."""
-        tokens.revoke(self.session, self.request.cookies.get(SESSION_COOKIE, ""))
+        tokens.revoke(self.session, cookies.get(self.request, SESSION_COOKIE))
         response = self.redirect(path)
         secret = tokens.start_session(self.session, user, self.request.headers.get("user-agent", ""))
-        replies.set_cookie(
-            self.request, response, SESSION_COOKIE, secret, tokens.LIFETIMES[TokenKind.SESSION]
-        )
+        cookies.put(self.request, response, SESSION_COOKIE, secret, tokens.LIFETIMES[TokenKind.SESSION])
         return response
 
 
@@ -80,7 +78,7 @@ class Gate:
         scheme, _, bearer = request.headers.get("authorization", "").partition(" ")
         if scheme.lower() == "bearer":
             user = tokens.holder(session, bearer.strip(), TokenKind.API)
-        elif cookie := request.cookies.get(SESSION_COOKIE):
+        elif cookie := cookies.get(request, SESSION_COOKIE):
             user = tokens.holder(session, cookie, TokenKind.SESSION)
         request.state.user = user
         if self.role is not None:

@@ -9,6 +9,8 @@ from babel import negotiate_locale
 from babel.messages import Catalog, mofile, pofile
 from starlette.requests import Request
 
+from karawan.web import cookies
+
 LANGUAGES = ("ar", "en")
 COOKIE = "karawan_language"
 
@@ -16,7 +18,7 @@ COOKIE = "karawan_language"
 def language_of(request: Request) -> str:
     """Take the reader's choice, else their browser's, else Arabic."""
     accepted = request.headers.get("accept-language", "").split(",")
-    wanted = [request.query_params.get("lang", ""), request.cookies.get(COOKIE, "")]
+    wanted = [request.query_params.get("lang", ""), cookies.get(request, COOKIE)]
     wanted += [entry.strip()[:2] for entry in accepted]
     return (negotiate_locale(wanted, LANGUAGES) or LANGUAGES[0]).lower()
 

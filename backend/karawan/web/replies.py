@@ -7,7 +7,7 @@ from urllib.parse import quote, unquote
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, Response
 
-from karawan.web import languages, templating
+from karawan.web import cookies, languages, templating
 
 _NOTICE_COOKIE = "karawan_notice"
 
@@ -22,20 +22,17 @@ def is_scripted(request: Request) -> bool:
     return request.url.path.startswith("/api/") or "x-requested-with" in request.headers
 
 
-def set_cookie(request: Request, response: Response, name: str, value: str, lifetime: timedelta) -> None:
-    secure = request.url.scheme == "https" or request.headers.get("origin", "").startswith("https:")
-    response.set_cookie(name, value, int(lifetime.total_seconds()), httponly=True, secure=secure)
-
-
 def page(request: Request, template: str, status: int = 200, /, **values: Any) -> HTMLResponse:
     language = languages.language_of(request)
-    notice = unquote(request.cookies.get(_NOTICE_COOKIE, ""))
+    # A script that fetches a page in the background must not use up the notice meant for the person.
+    in_background = "sec-fetch-mode" in request.headers and "html" not in request.headers.get("accept", "")
+    notice = "" if in_background else unquote(cookies.get(request, _NOTICE_COOKIE))
     values |= {"request": request, "notice": notice, "user": getattr(request.state, "user", None)}
     response = HTMLResponse(templating.environment(language).get_template(template).render(values), status)
     if "lang" in request.query_params:
-        set_cookie(request, response, languages.COOKIE, language, timedelta(days=365))
+        cookies.put(request, response, languages.COOKIE, language, timedelta(days=365))
     if notice:
-        response.delete_cookie(_NOTICE_COOKIE)
+        cookies.drop(request, response, _NOTICE_COOKIE)
     return response
 
 
@@ -44,5 +41,5 @@ def redirect(request: Request, path: str, notice: str = "") -> Response:
     # `fetch` would follow a 303 itself, and use up the notice before the page that should show it.
     response = Response(status_code=204 if is_scripted(request) else 303, headers={"location": path})
     if notice:
-        set_cookie(request, response, _NOTICE_COOKIE, quote(notice), timedelta(minutes=1))
+        cookies.put(request, response, _NOTICE_COOKIE, quote(notice), timedelta(minutes=1))
     return response

@@ -13,7 +13,7 @@ from karawan.errors import Invalid, UserError
 from karawan.privacy import identity, merging, portability, removals, withdrawal
 from karawan.publishing import archives
 from karawan.publishing.removal_list import RemovalList
-from karawan.web import downloads, languages
+from karawan.web import cookies, downloads, languages
 from karawan.web.access import SESSION_COOKIE, Admin, Anyone, Volunteer
 
 router = APIRouter()
@@ -52,7 +52,7 @@ def withdraw_self(visit: Volunteer, confirmed: Tick = False) -> Response:
     else:
         withdrawal.erase_account(visit.session, visit.user, visit.user)
     response = visit.redirect(f"/withdrawn?speaker={speaker.id}" if speaker else "/withdrawn")
-    response.delete_cookie(SESSION_COOKIE)
+    cookies.drop(visit.request, response, SESSION_COOKIE)
     return response
 
 

@@ -9,7 +9,7 @@ from fastapi import Response
 from karawan.accounts import passwords, tokens
 from karawan.accounts.models import Role, TokenKind, User
 from karawan.errors import Conflict, NotFound
-from karawan.web import replies
+from karawan.web import cookies
 from karawan.web.access import SESSION_COOKIE, Visit
 
 KEPT_COOKIE = "karawan_kept"
@@ -18,7 +18,7 @@ MAX_KEPT = 60
 
 
 def session_secret(visit: Visit[User | None]) -> str:
-    return visit.request.cookies.get(SESSION_COOKIE, "")
+    return cookies.get(visit.request, SESSION_COOKIE)
 
 
 def count_password_try(visit: Visit[User | None], name: str) -> None:
@@ -28,7 +28,7 @@ def count_password_try(visit: Visit[User | None], name: str) -> None:
 
 def kept(visit: Visit[User | None]) -> dict[str, User]:
     """Return the people who wait in this browser, by their tokens."""
-    cookie = visit.request.cookies.get(KEPT_COOKIE)
+    cookie = cookies.get(visit.request, KEPT_COOKIE)
     return tokens.holders(visit.session, cookie.split(".")[:MAX_KEPT], TokenKind.KEPT) if cookie else {}
 
 
@@ -53,7 +53,7 @@ def sign_out(visit: Visit[User | None], *, keep: bool) -> Response:
     secrets = [*kept(visit), *_leave(visit, keep=keep)]
     tokens.revoke(visit.session, session_secret(visit))
     response = visit.redirect("/sign-in")
-    response.delete_cookie(SESSION_COOKIE)
+    cookies.drop(visit.request, response, SESSION_COOKIE)
     return _remember(visit, response, secrets)
 
 
@@ -74,7 +74,7 @@ def _remember(visit: Visit[User | None], response: Response, secrets: list[str])
         raise Conflict("This device remembers too many people. Some must set a password first.")
     if secrets:
         lifetime = tokens.LIFETIMES[TokenKind.KEPT]
-        replies.set_cookie(visit.request, response, KEPT_COOKIE, ".".join(secrets), lifetime)
-    elif KEPT_COOKIE in visit.request.cookies:
-        response.delete_cookie(KEPT_COOKIE)
+        cookies.put(visit.request, response, KEPT_COOKIE, ".".join(secrets), lifetime)
+    else:
+        cookies.drop(visit.request, response, KEPT_COOKIE)
     return response
