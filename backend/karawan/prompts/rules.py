@@ -52,6 +52,7 @@ def _sub(pattern: str, replacement: str | Callable[[re.Match[str]], str] = " ") 
 # `\b` takes a vowel mark for the end of a word.
 _START, _END = f"(?<![{LETTERS}{DIACRITICS}])", f"(?![{LETTERS}{DIACRITICS}])"
 _PUNCTUATION = ".،؛:!؟"
+_ARABIC_MARKS = {"?": "؟", ";": "؛", ",": "،", "|": "،"}
 _UNITS = "%٪$€£°+=×/٫٬"
 _LATIN = "[A-Za-z]"
 _PICTURES = "[©®\u203c-\u3299\ufe0f\U0001f000-\U000e007f]"
@@ -161,7 +162,7 @@ RULES = (
     Rule("digits", r"\d", _sub(r"(?<=\D\D\D[.!؟])[\d\s/.-]*\d\W*$"), formal=True),
     Rule("latin", _LATIN, _sub(f"(?<=[{LETTERS}]{{2}})( ?[.!؟|]+) +[A-Za-z][ -~]*$", r"\1")),
     Rule("laughter", _LATIN, _sub(r"(?i)\b(?:lo+l|lmao|mdr+|h{3,}|a?(?:h+[ae]){2,}h*)\b")),
-    Rule("punctuation", "[?;,]", _sub(r"[?;]|,(?!\d)|(?<!\d),", lambda m: "؟؛،"["?;,".index(m[0])])),
+    Rule("punctuation", "[?;,|]", _sub(r"[?;|]|,(?!\d)|(?<!\d),", lambda mark: _ARABIC_MARKS[mark[0]])),
     Rule("symbols", "[\"'«»“”‘’]", _sub("[\"'«»“”‘’]+", _gap)),
     Rule(
         "symbols",
