@@ -4,6 +4,8 @@ import pytest
 from playwright.sync_api import expect
 from sqlalchemy import select
 
+from karawan.accounts.models import Speaker
+from karawan.privacy import merging
 from karawan.recordings.models import Recording
 from karawan.web.access import SESSION_COOKIE
 from tests.support import studio
@@ -27,6 +29,15 @@ def open_studio(visit, launch, speech, make):
         return page
 
     return open_for
+
+
+@pytest.fixture
+def become(make, server):
+    def sign_in(page, speaker):
+        cookie = {"name": SESSION_COOKIE, "value": make.token(speaker.user, "session"), "url": server.url}
+        page.context.add_cookies([cookie])
+
+    return sign_in
 
 
 def expect_waiting(page, count):
@@ -100,17 +111,12 @@ def test_thirty_takes_arrive_exactly_once_each(open_studio, make, server, sessio
     assert arrived(session) == sorted((sentence, speaker.id) for sentence in read)
 
 
-def test_two_people_on_one_phone_keep_their_takes_apart(open_studio, make, server, session):
+def test_two_people_on_one_phone_keep_their_takes_apart(open_studio, become, make, session):
     first, second = make.speaker(), make.speaker()
     page = open_studio(first, prompts=3)
-
-    def become(speaker):
-        cookie = {"name": SESSION_COOKIE, "value": make.token(speaker.user, "session"), "url": server.url}
-        page.context.add_cookies([cookie])
-
     page.context.set_offline(True)
     by_first = studio.take(page)
-    become(second)
+    become(page, second)
     page.context.set_offline(False)
     expect(page.get_by_text("Sign in again, and they will be sent")).to_be_visible()
     expect(page.get_by_text("You have been signed out")).to_be_visible()
@@ -121,10 +127,23 @@ def test_two_people_on_one_phone_keep_their_takes_apart(open_studio, make, serve
     expect(page.get_by_text(ALL_SENT)).to_be_visible()
     assert arrived(session) == [(by_second, second.id)]
 
-    become(first)
+    become(page, first)
     page.goto("/recordings")
     expect(page.get_by_text(ALL_SENT)).to_be_visible()
     assert arrived(session) == sorted([(by_first, first.id), (by_second, second.id)])
+
+
+def test_a_take_follows_its_speaker_into_a_merged_account(open_studio, become, make, session):
+    gone, kept = make.speaker(), make.speaker()
+    page = open_studio(gone, prompts=1)
+    page.context.set_offline(True)
+    sentence = studio.take(page)
+    merging.merge(session, None, session.get(Speaker, kept.id), session.get(Speaker, gone.id))
+    session.commit()
+    become(page, kept)
+    page.context.set_offline(False)
+    page.goto("/recordings")
+    assert eventually(lambda: arrived(session)) == [(sentence, kept.id)]
 
 
 def test_the_offline_copy_goes_when_its_speaker_signs_out(open_studio, make):

@@ -29,7 +29,7 @@ def check(files: Annotated[list[Path], typer.Argument(metavar="FILE...")]) -> No
 def _checked(path: Path) -> dict[str, Any]:
     from karawan.audio import conversion, decoding, flags, measures
 
-    line = {"path": typer.format_filename(path), "duration": None, "flags": [], "error": None}
+    line: dict[str, Any] = {"path": typer.format_filename(path), "duration": None, "flags": [], "error": None}
     try:
         sound = decoding.decode(decoding.read(path))
     except (OSError, UserError) as error:

@@ -28,7 +28,8 @@ class Offer:
 
 
 def secret(session: Session) -> str:
-    if found := session.scalar(select(SealKey.secret)):
+    found: str | None = session.scalar(select(SealKey.secret))
+    if found:
         return found
     session.execute(insert(SealKey).values(id=1, secret=secrets.token_hex(32)).on_conflict_do_nothing())
     return session.scalars(select(SealKey.secret)).one()

@@ -9,11 +9,12 @@ from pydantic import BaseModel, Field
 from karawan.accounts import consent
 from karawan.accounts.models import Speaker, User
 from karawan.errors import Forbidden
+from karawan.privacy import identity
 from karawan.recordings import progress, serving, skips, uploads
 from karawan.recordings.seals import Offer
 from karawan.releases import overlap
 from karawan.taxonomy.models import Variety
-from karawan.web.access import Volunteer
+from karawan.web.access import Visit, Volunteer
 
 router = APIRouter()
 
@@ -89,12 +90,18 @@ def upload(visit: Volunteer, upload_id: uuid.UUID, form: Annotated[Recorded, For
         form.trim_end_ms,
         form.replaces,
     )
-    return Receipt(id=uploads.receive(visit.session, visit.context.storage, _author(visit.user, form), take))
+    return Receipt(id=uploads.receive(visit.session, visit.context.storage, _author(visit, form), take))
 
 
 @router.post("/api/skips", status_code=204)
 def skip(visit: Volunteer, skipped: Skipped) -> None:
-    skips.skip(visit.session, _author(visit.user, skipped), skipped.offer, skipped.reason)
+    skips.skip(visit.session, _author(visit, skipped), skipped.offer, skipped.reason)
+
+
+@router.get("/api/speaker-ids")
+def speaker_ids(visit: Volunteer) -> list[uuid.UUID]:
+    """List the ids that the caller's takes may name: their own, and those of accounts merged into it."""
+    return identity.ids_of(visit.session, _speaker(visit.user))
 
 
 def _speaker(user: User) -> Speaker:
@@ -103,9 +110,9 @@ def _speaker(user: User) -> Speaker:
     return user.speaker
 
 
-def _author(user: User, answer: Answer) -> Speaker:
+def _author(visit: Visit[User], answer: Answer) -> Speaker:
     """On a shared phone, one person's tab can still be sending after another has signed in."""
-    speaker = _speaker(user)
-    if speaker.id != answer.speaker_id:
+    speaker = _speaker(visit.user)
+    if answer.speaker_id != speaker.id and answer.speaker_id not in identity.ids_of(visit.session, speaker):
         raise Forbidden("Someone else made this recording. They must sign in to send it.")
     return speaker

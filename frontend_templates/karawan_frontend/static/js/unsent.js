@@ -2,16 +2,19 @@
 // A page gets it, with its words, by including the template recording/unsent.html.
 
 import { audioOf, items } from "./recording/device.js";
-import { discard, isRefused, keepSending, outbox, retry } from "./recording/outbox.js";
+import { discard, isOwn, isRefused, keepSending, outbox, retry } from "./recording/outbox.js";
+
+// The takes of someone who has not signed in for this long are still kept, but no longer mentioned.
+const GONE_AFTER_MS = 30 * 24 * 3600 * 1000;
 
 const panel = document.getElementById("unsent");
 const part = (name) => panel.querySelector(`[data-part="${name}"]`);
-const { speakerId } = panel.dataset;
 let hasSent = false;
 
 async function draw() {
-  const takes = (await items()).filter((item) => item.isTake);
-  const own = takes.filter((take) => take.fields.speaker_id === speakerId);
+  const isWorthSaying = (take) => isOwn(take) || Date.now() - take.madeAt < GONE_AFTER_MS;
+  const takes = (await items()).filter((item) => item.isTake && isWorthSaying(item));
+  const own = takes.filter(isOwn);
   const waiting = own.filter((take) => !isRefused(take)).length;
   hasSent ||= waiting > 0;
   panel.classList.toggle("unseen", !hasSent && !takes.length);
@@ -40,4 +43,4 @@ function refusal(take) {
 }
 
 outbox.addEventListener("change", draw);
-keepSending(speakerId);
+keepSending(panel.dataset.speakerId);

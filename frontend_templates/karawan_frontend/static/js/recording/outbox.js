@@ -10,7 +10,7 @@ const SLOWEST_BYTES_PER_MS = 1;
 const MOST_REFUSALS = 3;
 
 const failures = new Map();
-let speakerId, sending, sendAgain, timer;
+let speakerId, mergedIds, sending, sendAgain, timer;
 let pauseMs = FIRST_PAUSE_MS;
 
 /** Fires "change". Its `obstacle` is why sending has stopped: "network", "sign-in" or null. */
@@ -18,6 +18,8 @@ export const outbox = Object.assign(new EventTarget(), { obstacle: null });
 
 /** Whether the server has turned an item down so often that only its speaker can decide what to do. */
 export const isRefused = (item) => item.refusals >= MOST_REFUSALS;
+
+export const isOwn = ({ fields }) => [speakerId, ...(mergedIds ?? [])].includes(fields.speaker_id);
 
 /** Sends this speaker's items, now and whenever there is a new chance. */
 export function keepSending(id) {
@@ -74,7 +76,13 @@ async function send() {
 
 /** Returns the obstacle that stopped it, if one did. */
 async function sendAll() {
-  const due = (await device.items()).filter((item) => item.fields.speaker_id === speakerId && !isRefused(item));
+  const items = await device.items();
+  // What looks like someone else's may be from a second account that has been merged into this one.
+  if (speakerId && !mergedIds && !items.every(isOwn)) {
+    const ids = await requestJson("/api/speaker-ids", { signal: timeLimit(PATIENCE_MS) }).catch(() => []);
+    if (ids.includes(speakerId)) mergedIds = ids;
+  }
+  const due = items.filter((item) => isOwn(item) && !isRefused(item));
   // One that keeps failing goes to the back, so that it cannot hold up the rest.
   const failed = (item) => failures.get(item.id) ?? 0;
   due.sort((a, b) => failed(a) - failed(b) || a.madeAt - b.madeAt);
