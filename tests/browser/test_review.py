@@ -147,6 +147,8 @@ def test_a_lead_settles_a_dispute_on_a_phone(visit, client, make, waiting, conte
     )
     page.get_by_role("button", name="Close").tap()
 
+    page.get_by_role("button", name="Reject").tap()
+    expect(page.get_by_label("Background noise")).to_be_focused()
     page.get_by_label("Background noise").tap()
     page.get_by_role("button", name="Reject").tap()
     eventually(lambda: outcomes(context, [recording]) == [(Status.REJECTED, ["unclear.noise"])])

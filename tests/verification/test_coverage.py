@@ -40,11 +40,10 @@ def test_minutes_stand_against_targets(lead):
 
 def test_the_page_says_what_to_do_next(lead):
     page = lead.get("/team/coverage").text.replace("&#39;", "")
-    assert page.index("dialect: Sanaani. Minutes still needed: 9.") < page.index("dialect: Taizzi. Minutes")
-    assert "Taizzi. One speaker has 80% of its speech." in page
-    assert "Recruit women. Minutes still needed: 5." in page
-    assert "this domain: Social" in page
-    assert "this domain: Health" not in page
+    assert "Recruit speakers of these dialects: Sanaani and Taizzi." in page
+    assert "over 25% of the speech: Taizzi." in page
+    assert "Recruit more women." in page
+    assert "these domains: Social, Politics, and Economy." in page
 
 
 def test_a_large_country_reuses_its_count_by_domain_for_a_while(lead, make, monkeypatch):

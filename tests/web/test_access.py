@@ -3,23 +3,12 @@ import uuid
 
 import pytest
 from fastapi import FastAPI
-from fastapi.routing import iter_route_contexts
 from sqlalchemy import event
 from sqlalchemy.exc import OperationalError
-from starlette.routing import Mount
 
 from karawan.accounts.models import Role
-from karawan.web.access import Gate
 from karawan.web.app import create_app
-
-
-def gates(app):
-    """Yield the method, the path and the gates of every route but the static files."""
-    for route in iter_route_contexts(app.routes):
-        if not (isinstance(route.original_route, Mount) and route.path.startswith("/static/")):
-            dependencies = getattr(getattr(route, "dependant", None), "dependencies", [])
-            for method in route.methods or ["GET"]:
-                yield method, route.path, [each.call for each in dependencies if isinstance(each.call, Gate)]
+from tests.support.routes import gates
 
 
 def undeclared(app):

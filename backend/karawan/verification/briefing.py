@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from math import ceil
+
+from babel.lists import format_list
 
 from karawan.accounts.models import Gender
 from karawan.errors import N_
@@ -10,10 +11,6 @@ from karawan.reporting.tables import Table
 from karawan.verification.coverage import Coverage, Line
 
 _GENDERS = {Gender.FEMALE: N_("Female"), Gender.MALE: N_("Male"), Gender.OTHER: N_("Other gender")}
-_RECRUIT = {
-    Gender.FEMALE: N_("Recruit women. Minutes still needed: %(minutes)s."),
-    Gender.MALE: N_("Recruit men. Minutes still needed: %(minutes)s."),
-}
 # A meeting can act on this many gaps of each kind.
 _GAPS = 3
 
@@ -40,37 +37,24 @@ class Briefing:
 
     def next_steps(self) -> list[str]:
         """Say what to recruit or record, starting with what is furthest from its target."""
-        _, coverage = self.gettext, self.coverage
-        steps = [
-            _(
-                "Recruit speakers of this dialect: %(name)s. Minutes still needed: %(minutes)s.",
-                name=self.name(line),
-                minutes=ceil(line.missing),
+        _, coverage, steps = self.gettext, self.coverage, []
+        if dialects := _furthest_behind(coverage.dialects):
+            steps.append(_("Recruit speakers of these dialects: %(names)s.", names=self._names(dialects)))
+        if narrow := [
+            d for d in coverage.dialects if (d.largest_percent or 0) > coverage.largest_share_percent
+        ]:
+            steps.append(
+                _(
+                    "Find more voices where one speaker has over %(percent)s%% of the speech: %(names)s.",
+                    percent=coverage.largest_share_percent,
+                    names=self._names(narrow),
+                )
             )
-            for line in _furthest_behind(coverage.dialects)
-        ]
-        steps += [
-            _(
-                "Add more voices to this dialect: %(name)s. One speaker has %(percent)s%% of its speech.",
-                name=self.name(line),
-                percent=round(line.largest_percent),
-            )
-            for line in coverage.dialects
-            if line.largest_percent and line.largest_percent > coverage.largest_share_percent
-        ]
-        steps += [
-            _(_RECRUIT[line.subject], minutes=ceil(line.missing))
-            for line in _furthest_behind(coverage.genders)[:1]
-            if isinstance(line.subject, Gender)
-        ]
-        steps += [
-            _(
-                "Record prompts of this domain: %(name)s. Minutes still needed: %(minutes)s.",
-                name=self.name(line),
-                minutes=ceil(line.missing),
-            )
-            for line in _furthest_behind(coverage.domains)
-        ]
+        if genders := _furthest_behind(coverage.genders):
+            women = genders[0].subject is Gender.FEMALE
+            steps.append(_("Recruit more women.") if women else _("Recruit more men."))
+        if domains := _furthest_behind(coverage.domains):
+            steps.append(_("Add and record prompts in these domains: %(names)s.", names=self._names(domains)))
         return steps
 
     def table(self) -> Table:
@@ -90,6 +74,9 @@ class Briefing:
             for line in lines
         ]
         return Table(_("Coverage"), [*header, _("Speakers"), _("Largest speaker's share (%%)")], rows)
+
+    def _names(self, lines: Sequence[Line]) -> str:
+        return format_list([self.name(line) for line in lines], locale=self.language)
 
 
 def _furthest_behind(lines: Sequence[Line]) -> list[Line]:

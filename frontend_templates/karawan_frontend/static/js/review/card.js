@@ -24,6 +24,7 @@ export function show(take) {
   $("opinions").replaceChildren(...take.verdicts.map(opinion));
   $("report").hidden = !take.has_prompt;
   clear();
+  if (desk.getBoundingClientRect().top < 0) desk.scrollIntoView();
 }
 
 function opinion({ decision, reasons, comment }) {
@@ -37,6 +38,8 @@ function opinion({ decision, reasons, comment }) {
 /** Returns the body of a verdict, or nothing if a field that it needs is empty. */
 export function verdict(decision) {
   if (decision === "unsure") return { decision, comment: comment.value };
+  // The browser scrolls to the reasons, which on a phone lie below the button.
+  boxes[0].setCustomValidity(decision === "reject" && !ticked().length ? desk.dataset.needsReason : "");
   if (!desk.reportValidity()) return;
   const corrected = !correction.hidden && correction.value !== text;
   return { decision, reasons: ticked(), comment: comment.value, transcript: corrected ? correction.value : null };
@@ -63,7 +66,7 @@ function correcting(on) {
 function update() {
   const reasons = ticked();
   $("accept").disabled = reasons.length > 0;
-  $("reject").disabled = reasons.length === 0;
+  boxes[0].setCustomValidity("");
   comment.required = reasons.includes("other");
 }
 
