@@ -1,8 +1,8 @@
 """Claim a recording and give a verdict, beside Label Studio, with 37,000 and 370,000 waiting.
 
 One client on loopback. Ours is `karawan serve` with its defaults, on a filled campaign in which
-nothing has been reviewed. The reviewer is an admin, so every country is in the queue, which is the
-slowest case. A turn is `POST /api/reviews/claim`, then `POST /api/recordings/ID/verdicts`.
+a further 15% has been reviewed. The reviewer is an admin, so every country is in the queue, which is
+the slowest case. A turn is `POST /api/reviews/claim`, then `POST /api/recordings/ID/verdicts`.
 Label Studio has one project with as many tasks, and a turn is `GET /api/projects/N/next/`, then
 `POST /api/tasks/N/annotations/`. Latency is the median turn. CPU is the mean per turn, over the
 server and its database.
@@ -31,6 +31,7 @@ from tests.support.factory import Factory
 from tests.support.processes import Server
 
 SIZES = (37_000, 370_000)
+WAITING = 0.85
 IMPORT_CHUNK = 37_000
 LINK = {"offline": False, "latency": 300, "downloadThroughput": 93_750, "uploadThroughput": 31_250}
 GAP_GOAL_MS = 100
@@ -73,7 +74,8 @@ def run(sizes: Sequence[int] = SIZES) -> Iterator[Result]:
 
 def _karawan(size: int) -> Cost:
     with scratch_campaign() as (context, command):
-        filling.fill(context, scale=size / filling.RECORDINGS, waiting=1)
+        scale = size / WAITING / filling.RECORDINGS
+        filling.fill(context, scale, WAITING)
         make = Factory(context)
         headers = {"authorization": f"Bearer {make.token(make.user('admin'))}"}
         with Server(command) as server, Client(base_url=server.url, headers=headers) as client:
@@ -83,9 +85,8 @@ def _karawan(size: int) -> Cost:
                 path = f"/api/recordings/{recording['id']}/verdicts"
                 client.post(path, json={"decision": "accept"}).raise_for_status()
 
-            # The warm-up outlasts every speaker's first takes, which are quicker to find than the rest.
-            speakers = round(filling.SPEAKERS * size / filling.RECORDINGS)
-            return _cost(turn, turns=min(500, size // 4), warm_up=speakers * 3)
+            # The warm-up outlasts new speakers' first takes, which are quicker to find than the rest.
+            return _cost(turn, turns=500, warm_up=round(filling.SPEAKERS * scale / 3))
 
 
 def _label_studio(sizes: Sequence[int]) -> Iterator[Cost]:

@@ -69,7 +69,8 @@ def parameters(api, method, path):
     for name, place, required, schema in found:
         schema = plain(schema)
         item = plain(schema.get("items", schema))
-        choices = [True] if item.get("type") == "boolean" else item.get("enum")
+        only = True if item.get("type") == "boolean" else item.get("const")
+        choices = [only] if only else item.get("enum")
         listed.append(
             Parameter(name, place, required, choices, "items" in schema, item.get("format") == "uuid")
         )

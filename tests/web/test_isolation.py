@@ -68,7 +68,7 @@ def team(client, make, context, session):
     user, speaker = make.user("lead", "YE"), make.speaker("YE-taizzi")
     lead, page = client(user), f"/team/speakers/{speaker.id}"
     offered, waiting = (
-        make.prompt(SENTENCE, "YE"),
+        make.prompt(dialect="YE"),
         make.prompt("جملة لم يوافق عليها أحد", "YE", status="pending"),
     )
     recordings = rejected, disputed, held, _free = [

@@ -34,7 +34,7 @@ def reject(
     """Rule against the speaker's recordings that have one of `statuses`, or against `only` those."""
     reasons, comment = sorted(set(reasons)), forms.display(comment)
     rules.check(Decision.REJECT, reasons, comment)
-    verdicts.refuse_own_speech(lead, speaker)
+    verdicts.refuse_own_speech(lead, speaker.user_id)
     chosen = [Recording.status.in_(statuses), Recording.deleted_at.is_(None)]
     recordings = _lock(session, speaker, *chosen, *([] if only is None else [Recording.id.in_(only)]))
     if not recordings:
@@ -55,7 +55,7 @@ def undo(session: Session, lead: User, speaker: Speaker, bulk_id: int) -> None:
     bulk = session.get(BulkRejection, bulk_id, with_for_update=True)
     if bulk is None or bulk.speaker_id != speaker.id:
         raise NotFound("There is no such bulk rejection.")
-    verdicts.refuse_own_speech(lead, speaker)
+    verdicts.refuse_own_speech(lead, speaker.user_id)
     if bulk.undone_at:
         return
     bulk.undone_at = now()

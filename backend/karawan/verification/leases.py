@@ -12,25 +12,26 @@ from karawan.verification.models import Lease
 
 LIFETIME = timedelta(minutes=10)
 
-# The condition is tested against the row as it is now, whatever the caller's snapshot showed.
-_GRANT = text("""
+# Leases the `id` of a relation called `found`, and returns it unless someone else holds it. That is
+# tested against the lease as it is now, whatever the statement's snapshot shows.
+GRANT = f"""
     INSERT INTO lease (recording_id, reviewer_id, claimed_at, expires_at)
-    VALUES (:recording, :reviewer, now(), now() + :lifetime)
+    SELECT id, :reviewer, now(), now() + interval '{LIFETIME.total_seconds()} seconds' FROM found
     ON CONFLICT (recording_id) DO UPDATE
     SET reviewer_id = excluded.reviewer_id, claimed_at = excluded.claimed_at, expires_at = excluded.expires_at
     WHERE lease.reviewer_id = excluded.reviewer_id OR lease.expires_at <= now()
     RETURNING recording_id
-""")
+"""
+_GRANT_ONE = text(f"WITH found AS (SELECT CAST(:recording AS uuid) AS id) {GRANT}")
 _END = text("""
     DELETE FROM lease WHERE recording_id = :recording AND (reviewer_id = :reviewer OR expires_at <= now())
     RETURNING CASE WHEN reviewer_id = :reviewer THEN now() - claimed_at END
 """)
 
 
-def grant(session: Session, reviewer: User, recording_id: uuid.UUID) -> bool:
+def grant(session: Session, reviewer: User, recording_id: uuid.UUID) -> None:
     """Give `reviewer` a recording that the caller has locked, unless someone else holds it."""
-    values = {"recording": recording_id, "reviewer": reviewer.id, "lifetime": LIFETIME}
-    return session.scalar(_GRANT, values) is not None
+    session.execute(_GRANT_ONE, {"recording": recording_id, "reviewer": reviewer.id})
 
 
 def end(session: Session, reviewer: User, recording_id: uuid.UUID) -> float | None:

@@ -12,17 +12,20 @@ from karawan.arabic import forms
 from karawan.recordings.models import Recording, Status
 from karawan.verification.models import SecondReview, Verdict
 from karawan.verification.options import ReviewOptions
+from karawan.verification.planning import opaque
 from karawan.verification.status import outcome_of, standing
 
 Histories = defaultdict[uuid.UUID, list[Verdict]]
 
 _IDS = any_(bindparam("ids", type_=ARRAY(Uuid)))
 _HISTORIES = select(Verdict).where(Verdict.recording_id == _IDS).order_by(Verdict.id)
-_DROP_SECOND_REVIEWS = delete(SecondReview).where(SecondReview.recording_id == _IDS)
+_DROP_SECOND_REVIEWS = (
+    delete(SecondReview).where(SecondReview.recording_id == _IDS).execution_options(synchronize_session=False)
+)
 # One statement however many recordings change, so that the triggers lock their totals in one order.
-_UPDATE = text("""
+_UPDATE = text(f"""
     UPDATE recording SET status = new.status, transcript = new.transcript
-    FROM unnest(CAST(:ids AS uuid[]), CAST(:statuses AS text[]), CAST(:transcripts AS text[]))
+    FROM unnest({opaque("ids", "uuid[]")}, {opaque("statuses", "text[]")}, {opaque("transcripts", "text[]")})
         AS new (id, status, transcript)
     WHERE recording.id = new.id
 """)

@@ -1,21 +1,23 @@
 """Choosing what a reviewer hears next.
 
-Each query finds and locks one recording. A lateral join walks its left side in order, and stops at
+Each source finds and locks one recording. A lateral join walks its left side in order, and stops at
 the first row that it yields, so a claim costs the same however many recordings wait.
 """
 
 import random
 import uuid
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
+from typing import NamedTuple
 
-from sqlalchemy import TextClause, func, select, text
-from sqlalchemy.orm import Session, joinedload
+from sqlalchemy import Executable, column, func, select, text
+from sqlalchemy.orm import Session
 
 from karawan.accounts.models import User
 from karawan.recordings.models import Recording
 from karawan.taxonomy.models import Dialect
 from karawan.verification import leases
 from karawan.verification.models import SpeakerTotals
+from karawan.verification.planning import opaque
 
 # A speaker is new until this many of their recordings have been heard.
 FIRST_TAKES = 3
@@ -24,12 +26,12 @@ SECOND_REVIEW_TURNS = 0.1
 
 
 def _in_scope(table: str) -> str:
-    return f"(CAST(:countries AS text[]) IS NULL OR {table}.country_code = ANY(:countries))"
+    return f"coalesce({table}.country_code = ANY({opaque('countries', 'text[]')}), true)"
 
 
 _FREE = f"""
     recording.deleted_at IS NULL AND {_in_scope("recording")}
-    AND recording.id <> ALL(CAST(:skipped AS uuid[]))
+    AND recording.id <> ALL({opaque("skipped", "uuid[]")})
     AND recording.speaker_id IS DISTINCT FROM (SELECT id FROM speaker WHERE user_id = :reviewer)
     AND NOT EXISTS (
         SELECT FROM lease
@@ -45,7 +47,7 @@ _UNHEARD = """
 """
 _TAKE = "LIMIT 1 FOR NO KEY UPDATE OF recording SKIP LOCKED"
 
-_OF_NEW_SPEAKERS = text(f"""
+_OF_NEW_SPEAKERS = f"""
     SELECT chosen.id
     FROM (
         SELECT speaker_id, accepted + rejected + disputed AS heard
@@ -63,8 +65,8 @@ _OF_NEW_SPEAKERS = text(f"""
         WHERE id = first_take.id AND status = 'pending' AND {_FREE} AND {_UNHEARD} {_TAKE}
     ) AS chosen
     LIMIT 1
-""")
-_OF_THE_LEAST_VERIFIED = text(f"""
+"""
+_OF_THE_LEAST_VERIFIED = f"""
     SELECT chosen.id
     FROM (
         SELECT code FROM speaker_totals JOIN dialect ON code = dialect_code
@@ -81,34 +83,52 @@ _OF_THE_LEAST_VERIFIED = text(f"""
         ORDER BY created_at {_TAKE}
     ) AS chosen
     LIMIT 1
-""")
+"""
 # Locking the second review too makes PostgreSQL notice if another reviewer has just done it.
-_FOR_SECOND_REVIEW = text(f"""
+_FOR_SECOND_REVIEW = f"""
     SELECT chosen.id
     FROM second_review,
     LATERAL (SELECT id FROM recording WHERE id = second_review.recording_id AND {_FREE} {_TAKE}) AS chosen
     WHERE {_in_scope("second_review")} AND first_reviewer_id IS DISTINCT FROM :reviewer
     LIMIT 1 FOR UPDATE OF second_review SKIP LOCKED
-""")
-_DISPUTED = text(
-    f"SELECT id FROM recording WHERE status = 'disputed' AND {_FREE} ORDER BY created_at {_TAKE}"
-)
+"""
+_DISPUTED = f"SELECT id FROM recording WHERE status = 'disputed' AND {_FREE} ORDER BY created_at {_TAKE}"
+
+
+def _leasing(*sources: str) -> Executable:
+    """Return one statement that leases and loads the recording of the first source that has one."""
+    found = " UNION ALL ".join(f"SELECT id FROM ({source}) AS source" for source in sources)
+    statement = text(f"""
+        WITH found AS ({found} LIMIT 1), granted AS ({leases.GRANT})
+        SELECT recording.*, dialect_code, EXISTS (SELECT FROM granted) AS is_granted
+        FROM found JOIN recording USING (id) JOIN speaker ON speaker.id = speaker_id
+    """)
+    return select(Recording, column("dialect_code"), column("is_granted")).from_statement(statement)
+
+
+_USUAL = _leasing(_OF_NEW_SPEAKERS, _OF_THE_LEAST_VERIFIED, _FOR_SECOND_REVIEW)
+_SECOND_REVIEWS_EARLY = _leasing(_OF_NEW_SPEAKERS, _FOR_SECOND_REVIEW, _OF_THE_LEAST_VERIFIED)
+_FOR_THE_LEAD = _leasing(_DISPUTED)
+
+
+class Assignment(NamedTuple):
+    recording: Recording
+    dialect_code: str
 
 
 def claim(
     session: Session, reviewer: User, count: int = 1, skipping: Collection[uuid.UUID] = ()
-) -> list[Recording]:
+) -> list[Assignment]:
     """Lease the next recordings. Those that `reviewer` holds come again, unless they are skipped."""
-    sources = [_OF_NEW_SPEAKERS, _OF_THE_LEAST_VERIFIED]
-    sources.insert(1 if random.random() < SECOND_REVIEW_TURNS else 2, _FOR_SECOND_REVIEW)
-    return _claim(session, reviewer, sources, count, skipping)
+    statement = _SECOND_REVIEWS_EARLY if random.random() < SECOND_REVIEW_TURNS else _USUAL
+    return _claim(session, statement, reviewer, count, skipping)
 
 
 def claim_disputed(
     session: Session, lead: User, count: int = 1, skipping: Collection[uuid.UUID] = ()
-) -> list[Recording]:
+) -> list[Assignment]:
     """Lease the oldest recordings on which reviewers were unsure or disagreed."""
-    return _claim(session, lead, [_DISPUTED], count, skipping)
+    return _claim(session, _FOR_THE_LEAD, lead, count, skipping)
 
 
 def backlog(session: Session, countries: Collection[str] | None) -> tuple[int, int]:
@@ -121,19 +141,15 @@ def backlog(session: Session, countries: Collection[str] | None) -> tuple[int, i
 
 
 def _claim(
-    session: Session,
-    reviewer: User,
-    sources: Sequence[TextClause],
-    count: int,
-    skipping: Collection[uuid.UUID],
-) -> list[Recording]:
-    claimed: list[Recording] = []
+    session: Session, statement: Executable, reviewer: User, count: int, skipping: Collection[uuid.UUID]
+) -> list[Assignment]:
+    claimed: list[Assignment] = []
     skipped = list(skipping)
     values = {"reviewer": reviewer.id, "countries": reviewer.scope, "skipped": skipped}
-    for source in sources:
-        while len(claimed) < count and (found := session.scalar(source, values)):
-            skipped.append(found)
-            # The query's snapshot may be older than a rival's lease. The grant has the last word.
-            if leases.grant(session, reviewer, found):
-                claimed.append(session.get_one(Recording, found, options=[joinedload(Recording.speaker)]))
+    while len(claimed) < count and (found := session.execute(statement, values).first()):
+        recording, dialect_code, is_granted = found
+        skipped.append(recording.id)
+        # A rival may have leased it since the statement took its snapshot.
+        if is_granted:
+            claimed.append(Assignment(recording, dialect_code))
     return claimed

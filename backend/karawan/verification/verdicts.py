@@ -4,13 +4,13 @@ import uuid
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 
+from sqlalchemy import bindparam, select
 from sqlalchemy.orm import Session
 
 from karawan.accounts import audit
 from karawan.accounts.models import Role, Speaker, User
 from karawan.arabic import forms
 from karawan.errors import N_, Conflict, Forbidden, Invalid, NotFound
-from karawan.recordings import access
 from karawan.recordings.models import Recording, Status
 from karawan.verification import leases, ledger
 from karawan.verification import reasons as rules
@@ -20,6 +20,13 @@ from karawan.verification.status import outcome_of, standing
 
 # Takes end in a moment of silence, which nobody need sit through.
 HEARD_OUT = 0.8
+
+_LOCK = (
+    select(Recording, select(Speaker.user_id).where(Speaker.id == Recording.speaker_id).scalar_subquery())
+    .where(Recording.id == bindparam("id"), Recording.deleted_at.is_(None))
+    .with_for_update(of=Recording, key_share=True)
+    .execution_options(populate_existing=True)
+)
 
 
 @dataclass(frozen=True)
@@ -102,8 +109,8 @@ def rejection_reasons(session: Session, recording_ids: Sequence[uuid.UUID]) -> d
     return {key: reasons for key, history in histories.items() if (reasons := outcome_of(history).reasons)}
 
 
-def refuse_own_speech(reviewer: User, speaker: Speaker) -> None:
-    if speaker.user_id == reviewer.id:
+def refuse_own_speech(reviewer: User, speakers_account: int | None) -> None:
+    if speakers_account == reviewer.id:
         raise Forbidden("Nobody verifies their own speech.")
 
 
@@ -132,8 +139,10 @@ def _content(verdict: Verdict) -> tuple[object, ...]:
 
 
 def _lock(session: Session, reviewer: User, recording_id: uuid.UUID) -> Recording:
-    recording = access.get(session, reviewer, recording_id, lock=True)
-    refuse_own_speech(reviewer, recording.speaker)
+    recording, speakers_account = session.execute(_LOCK, {"id": recording_id}).first() or (None, None)
+    if recording is None or not reviewer.acts_in(recording.country_code):
+        raise NotFound("There is no such recording.")
+    refuse_own_speech(reviewer, speakers_account)
     if recording.status in (Status.PROCESSING, Status.BROKEN):
         raise Conflict("This recording has no audio to judge.")
     return recording

@@ -5,6 +5,7 @@ from typing import Annotated, Self
 
 from fastapi import APIRouter, Body, Response
 from pydantic import BaseModel, Field
+from pydantic_core import to_json
 
 from karawan.audio import flags
 from karawan.errors import N_, Conflict
@@ -69,14 +70,14 @@ class Claimed(BaseModel):
     verdicts: list[Opinion] = []
 
     @classmethod
-    def of(cls, recording: Recording) -> Self:
+    def of(cls, recording: Recording, dialect_code: str) -> Self:
         text = edits.text_to_check(recording)
         return cls(
             id=recording.id,
             text=text,
             audio_url=audio_url(recording.id),
             duration=recording.duration_ms / 1000,
-            dialect=recording.speaker.dialect_code,
+            dialect=dialect_code,
             variety=recording.variety,
             flags=recording.flags,
             edit=edits.marked(recording.shown_text, text) if recording.edited_text else [],
@@ -100,19 +101,19 @@ def disputes_page(visit: Lead) -> Response:
     return _desk(visit, settling=True)
 
 
-@router.post("/api/reviews/claim")
-def claim(visit: Reviewer, wanted: Wanted | None = None) -> Claim:
+@router.post("/api/reviews/claim", response_model=Claim)
+def claim(visit: Reviewer, wanted: Wanted | None = None) -> Response:
     wanted = wanted or Wanted()
-    recordings = queue.claim(visit.session, visit.user, wanted.count, wanted.holding)
+    assigned = queue.claim(visit.session, visit.user, wanted.count, wanted.holding)
     lost = leases.renew(visit.session, visit.user, wanted.holding)
-    return Claim(recordings=[Claimed.of(recording) for recording in recordings], lost=lost)
+    return _json(Claim(recordings=[Claimed.of(*each) for each in assigned], lost=lost))
 
 
 @router.post("/api/reviews/disputes/claim")
 def claim_disputed(visit: Lead, wanted: Wanted | None = None) -> Claim:
     wanted = wanted or Wanted()
-    recordings = queue.claim_disputed(visit.session, visit.user, wanted.count, wanted.holding)
-    claimed = [Claimed.of(recording) for recording in recordings]
+    assigned = queue.claim_disputed(visit.session, visit.user, wanted.count, wanted.holding)
+    claimed = [Claimed.of(*each) for each in assigned]
     histories = ledger.histories(visit.session, [each.id for each in claimed])
     for each in claimed:
         each.verdicts = [
@@ -128,9 +129,9 @@ def release(
     leases.release(visit.session, visit.user, holding)
 
 
-@router.post("/api/recordings/{recording_id}/verdicts")
-def give_verdict(visit: Reviewer, recording_id: uuid.UUID, given: Judgement) -> verdicts.Receipt:
-    return verdicts.give(visit.session, visit.user, recording_id, **dict(given))
+@router.post("/api/recordings/{recording_id}/verdicts", response_model=verdicts.Receipt)
+def give_verdict(visit: Reviewer, recording_id: uuid.UUID, given: Judgement) -> Response:
+    return _json(verdicts.give(visit.session, visit.user, recording_id, **dict(given)))
 
 
 @router.post("/api/verdicts/{verdict_id}/undo")
@@ -146,6 +147,11 @@ def report_prompt(
     if recording.prompt_id is None:
         raise Conflict("This recording has no prompt to report.")
     reports.report(visit.session, visit.user, recording.prompt_id, reason)
+
+
+def _json(answer: object) -> Response:
+    """Left to FastAPI, the answer would be validated again, on a further trip to a thread."""
+    return Response(to_json(answer), media_type="application/json")
 
 
 def _desk(visit: Reviewer, *, settling: bool) -> Response:
