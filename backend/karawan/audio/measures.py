@@ -39,7 +39,8 @@ def measure(original: Sound, derived: Sound) -> Measures:
 def _audible(windows: Samples, power: NDArray[np.float64]) -> Samples:
     """Raise a quiet take by up to 40 dB, or the model would call faint speech no speech."""
     gain_db = np.clip(-20 - _decibels(np.percentile(power, 95)), 0, 40)
-    return np.clip(windows * np.float32(10 ** (gain_db / 20)), -1, 1)
+    raised: Samples = windows * np.float32(10 ** (gain_db / 20))
+    return raised.clip(-1, 1)
 
 
 def _noise_power(power: NDArray[np.float64], speech: NDArray[np.bool_]) -> float:

@@ -196,7 +196,7 @@ $("varieties").onchange = async ({ target: { value } }) => {
 document.addEventListener("keydown", (event) => {
   const { target, code } = event;
   if (event.ctrlKey || event.metaKey || event.altKey || event.repeat) return;
-  if (target !== document.body && !studio.contains(target)) return;
+  if (document.querySelector("dialog[open]") || target.closest("header, details, #trouble, #unsent")) return;
   const button = [...studio.querySelectorAll(`[data-key="${code}"]`)].find((each) => each.offsetParent);
   if (!button) return;
   event.preventDefault();
