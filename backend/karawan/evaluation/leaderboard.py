@@ -1,7 +1,7 @@
 """Reading published figures, and ranking models by them."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -131,7 +131,8 @@ def _entries(session: Session, *conditions: ColumnElement[bool]) -> list[Entry]:
     scores: dict[int, dict[Group, Figure]] = defaultdict(dict)
     place = (Score.evaluation_id, Score.subset, Score.field, Score.value)
     query = select(*place, Score.wer, Score.cer, Score.clips, Score.speakers).join(Evaluation)
-    for evaluation_id, subset, field, value, *figure in session.execute(query.where(*conditions)):
+    rows: Iterable[Any] = session.execute(query.where(*conditions))
+    for evaluation_id, subset, field, value, *figure in rows:
         scores[evaluation_id][Group(subset, field, value)] = Figure(*figure)
     evaluations = select(Evaluation).where(Evaluation.id.in_(scores))
     found = [

@@ -49,8 +49,7 @@ def publish(session: Session, evaluation: Evaluation, recognizer_id: int) -> Non
         scored.append(Scored(clip, said, written, count(said, written)))
     transcribed = [each for each in scored if each.clip.sha256 in heard]
 
-    for table in (Score, SpeakerScore, Confusion, WorstClip):
-        session.execute(delete(table).filter_by(evaluation_id=evaluation.id))
+    session.execute(delete(Score).filter_by(evaluation_id=evaluation.id))
     session.add_all(
         Score(evaluation_id=evaluation.id, **group._asdict(), **vars(figure))
         for group, figure in _figures(scored).items()
@@ -61,6 +60,7 @@ def publish(session: Session, evaluation: Evaluation, recognizer_id: int) -> Non
         (Confusion, list(_confusion_rows(by_dialect))),
         (WorstClip, list(_worst_rows(by_dialect))),
     ]:
+        session.execute(delete(table).filter_by(evaluation_id=evaluation.id))
         if rows:
             session.execute(insert(table).values(evaluation_id=evaluation.id), rows)
 
@@ -146,7 +146,7 @@ def _worst_rows(parts: Mapping[tuple[str, ...], Sequence[Scored]]) -> Iterator[R
             WORST_KEPT, scored, key=lambda each: (each.counts.wer or 0, each.counts.cer or 0)
         )
 
-    candidates = defaultdict(list)
+    candidates: dict[str, list[Scored]] = defaultdict(list)
     for dialects, scored in parts.items():
         found = worst(scored)
         for dialect in dialects:

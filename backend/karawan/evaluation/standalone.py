@@ -50,7 +50,7 @@ def _key(transcriber: Transcriber, segment: Segment) -> str:
 
 
 def _remembered(journal: Path) -> dict[str, Heard]:
-    heard = {}
+    heard: dict[str, Heard] = {}
     for line in journal.read_text().splitlines() if journal.exists() else []:
         with suppress(ValueError):
             heard |= {key: Heard(**result) for key, result in json.loads(line).items()}

@@ -1,6 +1,6 @@
 """What a model is evaluated on: one split of a release, or an outside set."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -50,7 +50,7 @@ class ReleaseSplit:
         item, dialects = ReleaseItem, {each.code: each for each in session.scalars(select(Dialect))}
         own = (item.recording_id.cast(Text), item.sha256, item.audio_key, item.sample_count, item.text)
         traits = (item.subset, item.country, item.dialect, item.domain, item.gender, item.age_group)
-        rows = session.execute(
+        rows: Iterable[Any] = session.execute(
             select(*own, item.speaker_id.cast(Text), *traits)
             .filter_by(**self.key)
             .order_by(item.recording_id)
@@ -127,10 +127,11 @@ def _place(
     age_group: str | None,
 ) -> tuple[str, str, tuple[str, ...], tuple[Group, ...]]:
     """Return the last four fields of a released clip. A demographic that the release hides joins no group."""
-    finer = [] if code == country else [code, code in dialects and dialects[code].group_code]
-    labels = [("country", country), ("region", country in dialects and dialects[country].region_code)]
-    labels += [("dialect", each) for each in finer]
-    labels += [("domain", domain), ("gender", gender), ("age_group", age_group)]
+    labels = [("country", country), ("domain", domain), ("gender", gender), ("age_group", age_group)]
+    if code != country:
+        labels.append(("dialect", code))
+    if known := dialects.get(code):
+        labels += [("region", known.region_code), ("dialect", known.group_code)]
     groups = [Group(subset, field, str(value)) for field, value in labels if value]
     condition = NOISY if subset is Subset.NOISE else CLEAN
     return subset, country, tuple({country: None, code: None}), (Group(subset), condition, *groups)

@@ -32,10 +32,10 @@ def letter_confusions(words: Mapping[Pair, int]) -> Counter[Pair]:
     """
     letters: Counter[Pair] = Counter()
     for (said, written), times in words.items():
-        edits = Levenshtein.editops(said, written).as_list()
+        edits = Levenshtein.editops(said, written)
         if 2 * len(edits) <= max(len(said), len(written)):
-            for tag, at, other_at in edits:
-                letters[
-                    "" if tag == "insert" else said[at], "" if tag == "delete" else written[other_at]
-                ] += times
+            for edit in edits:
+                lost = "" if edit.tag == "insert" else said[edit.src_pos]
+                gained = "" if edit.tag == "delete" else written[edit.dest_pos]
+                letters[lost, gained] += times
     return letters

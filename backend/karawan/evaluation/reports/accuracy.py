@@ -140,7 +140,7 @@ def _provenance(view: View) -> Report:
     printed: list[list[Cell]] = []
     for entry in view.entries:
         facts = entry.as_dict() | {"devices": ", ".join(entry.evaluation.devices)}
-        decoding = facts["decoding"]
+        decoding = entry.recognizer.decoding
         exact.append([(facts | {"decoding": json.dumps(decoding)})[name] for name in headings])
         facts |= {
             "model": view.labels.model(entry.evaluation),

@@ -116,7 +116,9 @@ def _wide(title: str, grid: Grid, labels: Labels) -> Table:
     _ = labels.gettext
 
     def cell(column: int, figure: Figure | None) -> str | None:
-        return figure and " / ".join(
+        if figure is None:
+            return None
+        return " / ".join(
             with_margin(estimate) + MARKS[grid.mark(column, rate, estimate)]
             for rate, estimate in [("wer", figure.wer), ("cer", figure.cer)]
         )
