@@ -142,7 +142,7 @@ def _chart(title: str, grid: Grid, labels: Labels) -> Chart:
     cells = [[row.figures[n] for n in drawn] for row in grid.rows]
     axis = labels.gettext("WER (%%)")
     if len(groups) == 1:
-        return Bars(title, models, [_series(groups[0], [row[0] for row in cells])], axis)
+        return Bars(title, models, [_series(groups[0], [row[0] for row in cells])], f"{groups[0]}: {axis}")
     if len(models) <= _MAX_SERIES and len(models) * len(groups) <= _MAX_BARS:
         return Bars(title, groups, list(map(_series, models, cells)), axis)
     return Heatmap(title, models, groups, [_series("", row).values for row in cells])
