@@ -13,7 +13,7 @@ MAX_NAME_LENGTH = 300
 
 _NAME = re.compile(
     r"(?P<source>[^?]+?)(?:@(?P<revision>[\w.-]+))?"
-    r"(?:\?(?:(?:language=(?P<language>[\w-]+)|lm=(?P<lm>[^&]+))&?)+)?"
+    r"(?:\?(?:(?:language=(?P<language>[\w-]+)|lm=(?P<lm>[^&]+))(?:&|$))+)?"
 )
 _HUB_PAGE = "https://huggingface.co/"
 

@@ -1,5 +1,6 @@
 """Running evaluations. Each batch is stored as it comes, so a job run again does only what is left."""
 
+import logging
 import math
 from collections.abc import Sequence
 from dataclasses import replace
@@ -15,6 +16,8 @@ from karawan.releases.models import Release, Split
 
 # More new recordings than this are shared out, so that several workers can take them.
 CLIPS_PER_SHARE = 3000
+
+logger = logging.getLogger(__name__)
 
 
 def baselines(run: jobs.Run, release_id: int, models: list[str]) -> None:
@@ -116,7 +119,10 @@ def _transcribe(
             hypotheses.store(session, recognizer_id, target, heard, setup.device)
             if not singles or number >= efficiency.WARM_UP_CLIPS:
                 efficiency.record(session, recognizer_id, setup, reply, single=number < len(singles))
-        errors += [result.error for result in heard.values() if result.error]
+        for clip, result in reply.results:
+            if result.error:
+                logger.warning("Recording %s was not transcribed. %s", clip.name, result.error)
+                errors.append(result.error)
         run.report(done := done + len(heard), len(distinct))
     if errors and len(errors) == len(distinct):
         # The model or the storage is at fault, and a WER of 100% would be no result.
