@@ -44,7 +44,7 @@ def test_from_a_preview_to_a_download_and_a_withdrawal(visit, make):
         volunteer.evaluate("async ([path, item]) => (await import(path)).addItem(item)", [device, item])
     volunteer.get_by_label("I understand").check()
     volunteer.get_by_role("button", name="Erase my account").click()
-    expect(volunteer.get_by_role("heading")).to_have_text("You have withdrawn")
+    expect(volunteer.get_by_role("heading", level=1)).to_have_text("You have withdrawn")
     owners = "async (path) => (await (await import(path)).items()).map((item) => item.fields.speaker_id)"
     eventually(lambda: volunteer.evaluate(owners, device) == ["someone else"])
 

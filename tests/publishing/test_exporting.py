@@ -6,15 +6,17 @@ import soundfile
 from sqlalchemy import update
 
 from karawan.errors import Conflict, Invalid, Unavailable
-from karawan.evaluation import leaderboard
+from karawan.evaluation.models import Evaluation
+from karawan.evaluation.targets import ReleaseSplit
 from karawan.publishing import exporting, verifying
 from karawan.publishing.formats import FORMATS
 from karawan.recordings import files
 from karawan.recordings.models import Recording
 from karawan.releases.options import CreditOptions
-from tests.releases.helpers import contents, cut, export, lines, voice, withdraw
+from tests.releases.helpers import contents, cut, export, items, lines, release, voice, withdraw
 from tests.support import needs
 from tests.support.factory import wav
+from tests.support.speech import upload
 
 
 def test_the_default_layout_and_its_manifest(context, make, tmp_path):
@@ -49,16 +51,16 @@ def test_the_default_layout_and_its_manifest(context, make, tmp_path):
     subprocess.run([needs.program("sha256sum"), "--quiet", "-c", "SHA256SUMS"], cwd=folder, check=True)
 
 
-def test_every_format_repeats_its_bytes_until_a_withdrawal(context, make, tmp_path, monkeypatch):
+def test_every_format_repeats_its_bytes_until_a_withdrawal(context, make, tmp_path):
     leaving, _, _ = voice(make), voice(make), voice(make, variety="msa")
     cut(context)
     first = {name: contents(export(context, tmp_path / name, name)) for name in FORMATS}
 
-    class Entry:
-        model, wer, cer, revision = "late/model", 12.34, 5.0, 0
-
-    monkeypatch.setattr(leaderboard, "ranking", lambda *_: [Entry])
+    tested = [vars(item) for item in items(context).values() if item.split == "test"]
+    for model in ("late/model", "only/claimed"):
+        upload(context, ReleaseSplit(release(context)), model, tested, [""] * len(tested))
     with context.transaction() as session:
+        session.execute(update(Evaluation).filter_by(model="late/model").values(uploaded=False))
         CreditOptions(title="Another name").save(session)
     for name in FORMATS:
         assert contents(export(context, tmp_path / "again" / name, name)) == first[name]
@@ -66,8 +68,9 @@ def test_every_format_repeats_its_bytes_until_a_withdrawal(context, make, tmp_pa
 
     withdraw(context, leaving)
     readme = (export(context, tmp_path / "revised") / "README.md").read_text()
-    for expected in ("# Another name 1", "- Revision: 1", "| late/model | 12.3 | 5.0 | 0 |"):
+    for expected in ("# Another name 1", "- Revision: 1", "| late/model | dialectal | 100.0 | 100.0 | 0 |"):
         assert expected in readme
+    assert "only/claimed" not in readme
 
 
 def test_full_rate_audio_keeps_its_rate_and_its_trim(context, make, tmp_path):

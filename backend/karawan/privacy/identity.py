@@ -28,15 +28,19 @@ def get(session: Session, typed: str) -> Speaker:
     try:
         speaker = find(session, uuid.UUID(typed.strip()))
     except ValueError:
-        user = users.find(session, typed)
-        aliased = select(Speaker).where(func.lower(Speaker.alias) == func.lower(forms.display(typed)))
-        named = {*session.scalars(aliased.limit(2)), user and user.speaker} - {None}
-        if len(named) > 1:
-            raise Conflict("More than one speaker is called %(name)s. Give the id.", name=typed) from None
-        speaker = next(iter(named), None)
+        speaker = _named(session, typed)
     if speaker is None:
         raise NotFound("There is no speaker %(name)s. They may have withdrawn already.", name=typed)
     return speaker
+
+
+def _named(session: Session, name: str) -> Speaker | None:
+    user = users.find(session, name)
+    aliased = select(Speaker).where(func.lower(Speaker.alias) == func.lower(forms.display(name)))
+    found = {*session.scalars(aliased.limit(2)), user.speaker if user else None} - {None}
+    if len(found) > 1:
+        raise Conflict("More than one speaker is called %(name)s. Give the id.", name=name)
+    return next(iter(found), None)
 
 
 def ids_of(session: Session, speaker: Speaker) -> list[uuid.UUID]:

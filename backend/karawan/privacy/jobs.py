@@ -1,6 +1,6 @@
 import uuid
 
-from sqlalchemy import select, union
+from sqlalchemy import select
 
 from karawan.core.jobs import Run
 from karawan.privacy import identity
@@ -35,7 +35,7 @@ def erase_recording(run: Run, recording_id: str) -> None:
         released = select(ReleaseItem.original_key, ReleaseItem.audio_key).where(
             ReleaseItem.speaker_id.in_(ids)
         )
-        held = {key for keys in session.execute(union(takes, released)) for key in keys}
+        held = {key for query in (takes, released) for keys in session.execute(query) for key in keys}
         for key in {recording.original_key, recording.audio_key} - held:
             if key:
                 run.context.storage.delete(key)

@@ -198,11 +198,13 @@ def _limits(labels: Labels) -> Points:
 
 def _baselines(session: Session, release: Release, labels: Labels) -> Iterator[Block]:
     _ = labels.gettext
-    rows: list[list[Cell]] = [
-        [entry.model, entry.wer, entry.cer, entry.revision] for entry in leaderboard.ranking(session, release)
-    ]
-    if not rows:
+    # Transcripts that were uploaded are someone's claim, and no baseline of the team's.
+    entries = [entry for entry in leaderboard.ranking(session, release) if not entry.evaluation.uploaded]
+    if not entries:
         yield _("No model had been evaluated when this datasheet was written.")
         return
-    header = [_("Model"), "WER", "CER", _("Revision")]
+    rows: list[list[Cell]] = [
+        [entry.model, entry.headline_group.subset, entry.wer, entry.cer, entry.revision] for entry in entries
+    ]
+    header = [_("Model"), _("Subset"), "WER", "CER", _("Revision")]
     yield Table(_("Error rates on test, in percent, as a mean over countries"), header, rows)

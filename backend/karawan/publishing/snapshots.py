@@ -84,7 +84,9 @@ def _seal(session: Session, release: Release) -> Seal:
     return session.get_one(Seal, (release.id, release.revision))
 
 
-def _rows(session: Session, release: Release, country: str | None, audio_folder: str) -> Sequence[Row[Any]]:
+def _rows(
+    session: Session, release: Release, country: str | None, audio_folder: str
+) -> Sequence[Row[*tuple[Any, ...]]]:
     """Return the fields of each `Line` in their order, followed by the other fields of its `Item`."""
     recording_id = ReleaseItem.recording_id.cast(Text)
     derived: dict[str, Any] = {
@@ -106,5 +108,5 @@ def _rows(session: Session, release: Release, country: str | None, audio_folder:
     ).all()
 
 
-def _item(row: Row[Any]) -> Item:
+def _item(row: Row[*tuple[Any, ...]]) -> Item:
     return Item(cast(Line, dict(zip(FIELD_TYPES, row, strict=False))), *row[len(FIELD_TYPES) :])

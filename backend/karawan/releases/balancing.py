@@ -41,7 +41,7 @@ def choose(
     balance = share_of(weights, share)
     closest, proven_miss = _solve([balance], rules, bounds, gap=0.0002)
     assert closest is not None
-    allowed = max(abs(balance.amounts @ closest - share), proven_miss + TOLERANCE)
+    allowed = max(abs(float(balance.amounts @ closest) - share), proven_miss + TOLERANCE)
     near = Wish(balance.amounts, share - allowed, share + allowed)
     evened, _ = _solve([balance, *wishes], [near, *rules], bounds, gap=0.01)
     return closest if evened is None else evened

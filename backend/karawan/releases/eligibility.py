@@ -69,7 +69,7 @@ def select_for(session: Session, release: Release) -> Selection:
     return selection
 
 
-def _exclusion(row: Row[Any], rejection: Collection[str], release: Release) -> str | None:
+def _exclusion(row: Row[*tuple[Any, ...]], rejection: Collection[str], release: Release) -> str | None:
     if row.is_deleted:
         return "deleted"
     if row.status is not Status.ACCEPTED:
@@ -84,7 +84,7 @@ def _exclusion(row: Row[Any], rejection: Collection[str], release: Release) -> s
     return "unfit_text" if row.is_unfit else None
 
 
-def _subset(row: Row[Any]) -> Subset:
+def _subset(row: Row[*tuple[Any, ...]]) -> Subset:
     if row.status is Status.REJECTED:
         return Subset.NOISE
     return Subset.DIALECTAL if row.variety is Variety.DIALECT else Subset.ACCENTED

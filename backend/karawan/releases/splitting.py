@@ -78,8 +78,8 @@ def _some(amounts: Vector, cost: float) -> Wish:
 
 def _not_all(amounts: Vector, cost: float) -> Wish:
     """Wish that one of the speakers who have any, if there are such, be left."""
-    holders = np.count_nonzero(amounts)
-    return Wish(np.sign(amounts), high=holders - 1 if holders else 0, cost=cost)
+    holders = int(np.count_nonzero(amounts))
+    return Wish(np.sign(amounts), high=max(holders - 1, 0), cost=cost)
 
 
 def _strata(voices: Sequence[Voice], speech: Vector, share: float) -> Iterator[Wish]:

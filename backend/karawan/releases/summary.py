@@ -79,7 +79,7 @@ def of(release: Release) -> Summary:
 def measure(
     session: Session, release: Release, hidden_dialects: Collection[str], mended: Sequence[Mended]
 ) -> Summary:
-    def amounts(*groups: Any) -> Sequence[Row[Any]]:
+    def amounts(*groups: Any) -> Sequence[Row[*tuple[Any, ...]]]:
         query = select(
             *groups,
             func.count().label("recordings"),

@@ -24,7 +24,7 @@ def releases_page(visit: Admin) -> Response:
         "releases/index.html",
         releases=versions.listed(visit.session),
         preview=preview,
-        train_share=versions.chosen_train_share(visit.session, preview and preview.train_share),
+        train_share=preview.train_share if preview else versions.chosen_train_share(visit.session),
         max_train_share=versions.MAX_TRAIN_SHARE,
         report=_report(visit, preview.summary if preview else {}),
     )
