@@ -1,7 +1,7 @@
 import pytest
 
 from karawan.errors import Invalid, NotFound
-from karawan.publishing import exporting, manifest, verifying
+from karawan.publishing import manifest, verifying
 from tests.releases.helpers import cut, export, lines, voice
 
 
@@ -39,8 +39,8 @@ def test_leaks_are_found_even_under_fresh_checksums(folder):
         taker = next(line for line in original if line["split"] == target)
         edited = [line | {field: donor[field]} if line is taker else line for line in original]
         file = manifest.json_lines(manifest.MANIFEST, edited)
-        exporting.write(folder, file)
-        exporting.write(folder, manifest.sums_file(sums | {file.name: file.sha256}))
+        file.write_into(folder)
+        manifest.sums_file(sums | {file.name: file.sha256}).write_into(folder)
         return [" ".join(problem.split()[:2]) for problem in verifying.problems(folder)]
 
     assert problems_when("speaker_id", "dev", "test") == ["leak: speaker"]

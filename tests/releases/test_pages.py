@@ -7,10 +7,15 @@ def test_an_admin_previews_cuts_and_reads_a_release(client, make, run_jobs):
     voice(make), voice(make), voice(make, dialect="SD")
     make.recording(make.speaker())
     admin = client(make.user("admin"))
-    assert "Working out the splits" in admin.post("/release-preview", data={"train_percent": "0"}).text
+    assert "Working out the splits" in admin.post("/release-preview", data={"train_percent": "50"}).text
     run_jobs()
     preview = admin.get("/releases").text
-    for expected in ("Not yet reviewed", "Sudan has one speaker, who is in test.", "Thin splits"):
+    for expected in (
+        "Not yet reviewed",
+        "Sudan has one speaker, who is in test.",
+        "Thin splits",
+        "Egypt: the train split is empty.",
+    ):
         assert expected in preview
 
     assert (

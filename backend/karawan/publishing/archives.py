@@ -1,7 +1,8 @@
 """The ZIP files that researchers download: one for each country, in the storage."""
 
 import zipfile
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import IO
 
 from sqlalchemy import delete, select
@@ -62,10 +63,14 @@ def retire(session: Session, release_ids: Sequence[int]) -> list[str]:
     return [folder(archive_id) for archive_id in session.scalars(retired)]
 
 
-def write_zip(target: IO[bytes], members: Iterable[tuple[str, bytes]]) -> None:
-    """Write a ZIP with no dates in it. It is not compressed, since audio already is."""
+@contextmanager
+def zipping(target: IO[bytes]) -> Iterator[Callable[[str, bytes], None]]:
+    """Give a function that adds a file to a ZIP, with no date and no compression, which audio has had."""
     with zipfile.ZipFile(target, "w") as archive:
-        for member, content in members:
+
+        def add(member: str, content: bytes) -> None:
             entry = zipfile.ZipInfo(member)
             entry.external_attr = 0o100644 << 16
             archive.writestr(entry, content)
+
+        yield add

@@ -88,16 +88,18 @@ def cautions(summary: Summary, labels: Labels) -> Iterator[str]:
         cells = [cell for cell in summary.cells if cell.country == country]
         subset = min((cell.subset for cell in cells), key=list(Subset).index)
         halves = {split: summary.amount(country, subset, split) for split in (Split.DEV, Split.TEST)}
+        empty = [split for split, half in halves.items() if not half.recordings]
+        if summary.train_share and not any(cell.split is Split.TRAIN for cell in cells):
+            empty.append(Split.TRAIN)
         percent = _test_percent(summary, country, subset)
         if summary.countries[country].speakers == 1:
             yield _("%(country)s has one speaker, who is in %(split)s.", country=place, split=cells[0].split)
-        elif empty := [split for split, half in halves.items() if not half.recordings]:
+        else:
             for split in empty:
                 yield _("%(country)s: the %(split)s split is empty.", country=place, split=split)
-        elif percent and abs(percent - 50) > UNEVEN_POINTS:
+        if percent is not None and UNEVEN_POINTS < abs(percent - 50) < 50:
             yield _(
-                "%(country)s: test has %(percent)s percent of dev and test together. "
-                "Its speakers allow no even cut.",
+                "%(country)s: test has %(percent)s percent of dev and test together.",
                 country=place,
                 percent=round(percent, 1),
             )

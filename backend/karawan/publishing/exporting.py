@@ -2,11 +2,13 @@
 
 import shutil
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from itertools import chain
+from functools import partial
+from itertools import islice
 from pathlib import Path
+from typing import TypeVar
 
 from sqlalchemy import select
 
@@ -23,9 +25,9 @@ from karawan.releases import versions
 from karawan.releases.models import Release
 
 Progress = Callable[[int, int], None]
+Result = TypeVar("Result")
 
-# Clips are read and hashed this far ahead of the writer, which bounds the memory.
-_READERS, _CLIPS_PER_READ = 4, 16
+_THREADS, _CLIPS_PER_BATCH = 4, 32
 
 
 def export(
@@ -44,8 +46,7 @@ def export(
         release = versions.published(session, version)
         snapshot = snapshots.take(session, release, format_name, full_rate=full_rate)
     try:
-        for file in files(context.storage, snapshot, progress):
-            write(folder, file)
+        produce(context.storage, snapshot, lambda file: file.write_into(folder), progress, in_order=False)
         with context.transaction() as session:
             revision = select(Release.revision).filter_by(id=release.id).with_for_update(read=True)
             if session.scalar(revision) != release.revision:
@@ -57,32 +58,39 @@ def export(
     return snapshot.about
 
 
-def files(storage: Storage, snapshot: Snapshot, progress: Progress) -> Iterator[File]:
-    """Yield every file of an export. `SHA256SUMS` comes last, so that only a whole copy has it."""
+def produce(
+    storage: Storage, snapshot: Snapshot, put: Callable[[File], None], progress: Progress, *, in_order: bool
+) -> None:
+    """Hand `put` every file of an export: in order, or else from several threads at once, which is faster.
+
+    `SHA256SUMS` comes last, so that only a whole copy has it.
+    """
+    layout = formats.get(snapshot.about.format)
+    read = _at_full_rate if snapshot.about.full_rate else _as_released
     lines: list[Line] = []
+    sums: dict[str, str] = {}
+
+    def deliver(files: Iterable[File]) -> None:
+        for file in files:
+            put(file)
+            sums[file.name] = file.sha256
+
+    def copy(item: Item) -> Line:
+        clip = read(storage, item)
+        deliver(layout.audio([clip]))
+        return clip[0]
 
     def clips() -> Iterator[Clip]:
-        for batch in _read_ahead(storage, snapshot):
-            lines.extend(line for line, _flac in batch)
-            yield from batch
-            progress(len(lines), len(snapshot.items))
+        for line, flac in _in_threads(partial(read, storage), snapshot.items, progress):
+            lines.append(line)
+            yield line, flac
 
-    # `written` is lazy, so it sees the lines once the audio has passed and given them their checksums.
-    audio = formats.get(snapshot.about.format).audio(clips())
-    sums = {}
-    for file in chain(audio, documents.written(snapshot.about, lines, snapshot.datasheet)):
-        sums[file.name] = file.sha256
-        yield file
-    yield manifest.sums_file(sums)
-
-
-def write(folder: Path, file: File) -> None:
-    path = folder / file.name
-    try:
-        path.write_bytes(file.content)
-    except FileNotFoundError:
-        path.parent.mkdir(parents=True)
-        path.write_bytes(file.content)
+    if in_order or layout.packs_audio:
+        deliver(layout.audio(clips()))
+    else:
+        lines += _in_threads(copy, snapshot.items, progress)
+    deliver(documents.written(snapshot.about, lines, snapshot.datasheet))
+    put(manifest.sums_file(sums))
 
 
 def _empty(folder: Path) -> None:
@@ -93,19 +101,22 @@ def _empty(folder: Path) -> None:
             entry.unlink()
 
 
-def _read_ahead(storage: Storage, snapshot: Snapshot) -> Iterator[list[Clip]]:
-    read = _at_full_rate if snapshot.about.full_rate else _as_released
+def _in_threads(
+    work: Callable[[Item], Result], items: Sequence[Item], progress: Progress
+) -> Iterator[Result]:
+    """Yield the results in order, working only a little ahead so that memory stays bounded."""
 
-    def read_each(items: Sequence[Item]) -> list[Clip]:
-        return [read(storage, item) for item in items]
+    def work_on(batch: Sequence[Item]) -> list[Result]:
+        return list(map(work, batch))
 
-    reading: deque[Future[list[Clip]]] = deque()
-    with ThreadPoolExecutor(_READERS) as pool:
-        for start in range(0, len(snapshot.items), _CLIPS_PER_READ):
-            reading.append(pool.submit(read_each, snapshot.items[start : start + _CLIPS_PER_READ]))
-            if len(reading) > _READERS:
-                yield reading.popleft().result()
-        yield from (future.result() for future in reading)
+    starts = range(0, len(items), _CLIPS_PER_BATCH)
+    with ThreadPoolExecutor(_THREADS) as pool:
+        futures = (pool.submit(work_on, items[start : start + _CLIPS_PER_BATCH]) for start in starts)
+        ahead = deque(islice(futures, _THREADS))
+        for start in starts:
+            ahead.extend(islice(futures, 1))
+            yield from ahead.popleft().result()
+            progress(min(start + _CLIPS_PER_BATCH, len(items)), len(items))
 
 
 def _as_released(storage: Storage, item: Item) -> Clip:

@@ -32,14 +32,21 @@ def _pack(run: Run, archive_id: int) -> None:
         if done % _CLIPS_PER_REPORT == 0:
             run.report(done, total)
 
-    name, files = archives.name(archive), exporting.files(run.context.storage, snapshot, report)
+    storage, name = run.context.storage, archives.name(archive)
     # The file has no name, so a worker that is killed leaves no audio behind.
     with tempfile.TemporaryFile() as draft:
-        archives.write_zip(draft, ((f"{name}/{file.name}", file.content) for file in files))
+        with archives.zipping(draft) as add:
+            exporting.produce(
+                storage,
+                snapshot,
+                lambda file: add(f"{name}/{file.name}", file.content),
+                report,
+                in_order=True,
+            )
         size_bytes = draft.tell()
         draft.seek(0)
         sha256 = hashlib.file_digest(draft, "sha256").hexdigest()
         draft.seek(0)
-        run.context.storage.put(archives.key(archive), draft)
+        storage.put(archives.key(archive), draft)
     with run.context.transaction() as session:
         session.execute(update(Archive).filter_by(id=archive_id).values(sha256=sha256, size_bytes=size_bytes))

@@ -80,6 +80,14 @@ class File(NamedTuple):
         content = content.encode() if isinstance(content, str) else content
         return cls(name, content, checksum(content))
 
+    def write_into(self, folder: Path) -> None:
+        path = folder / self.name
+        try:
+            path.write_bytes(self.content)
+        except FileNotFoundError:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(self.content)
+
 
 def json_lines(name: str, records: Iterable[object]) -> File:
     return File.of(name, b"".join(to_json(record) + b"\n" for record in records))

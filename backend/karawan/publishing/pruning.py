@@ -10,7 +10,7 @@ from itertools import chain
 from pathlib import Path
 
 from karawan.errors import Conflict
-from karawan.publishing import documents, exporting, formats, manifest, verifying
+from karawan.publishing import documents, formats, manifest, verifying
 from karawan.publishing.manifest import ABOUT, MANIFEST, README, SUMS, About, Line
 from karawan.publishing.removal_list import RemovalList
 from karawan.releases import anonymity
@@ -55,9 +55,9 @@ def _write_aside(folder: Path, about: About, lines: Sequence[Line], old_sums: di
     sums = {name: old_sums[name] for line in lines if (name := line["audio_filepath"]) in old_sums}
     audio = formats.get(about.format).repacked(folder, lines)
     for file in chain(audio, documents.written(about, lines, datasheet)):
-        exporting.write(aside, file)
+        file.write_into(aside)
         sums[file.name] = file.sha256
-    exporting.write(aside, manifest.sums_file(sums)._replace(name="draft"))
+    manifest.sums_file(sums)._replace(name="draft").write_into(aside)
     (aside / "draft").rename(aside / SUMS)
 
 

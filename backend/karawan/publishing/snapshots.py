@@ -9,7 +9,7 @@ from sqlalchemy.dialects.postgresql import insert
 from sqlalchemy.orm import Session
 
 from karawan.audio import RATE
-from karawan.publishing import datasheet, formats
+from karawan.publishing import formats
 from karawan.publishing.manifest import FIELD_TYPES, About, Line
 from karawan.publishing.models import Seal
 from karawan.releases.models import Release, ReleaseItem
@@ -74,6 +74,9 @@ def _seal(session: Session, release: Release) -> Seal:
     """Baselines and settings change after a release is published, and its exported bytes must not."""
     if seal := seal_of(session, release):
         return seal
+    # Imported here, since statistics and evaluation load slowly and only a first export needs them.
+    from karawan.publishing import datasheet
+
     fresh = insert(Seal).values(
         release_id=release.id,
         revision=release.revision,
@@ -103,9 +106,11 @@ def _rows(
     query = query.where(ReleaseItem.release_id == release.id)
     if country:
         query = query.where(ReleaseItem.country == country)
-    return session.execute(
-        query.order_by(ReleaseItem.subset, ReleaseItem.split, ReleaseItem.recording_id)
-    ).all()
+    return (
+        session.connection()
+        .execute(query.order_by(ReleaseItem.subset, ReleaseItem.split, ReleaseItem.recording_id))
+        .all()
+    )
 
 
 def _item(row: Row[*tuple[Any, ...]]) -> Item:

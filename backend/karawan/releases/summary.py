@@ -57,6 +57,7 @@ class Changes(BaseModel):
 
 
 class Summary(BaseModel):
+    train_share: float
     total: Amount
     countries: dict[str, Amount]
     cells: list[Cell]
@@ -96,6 +97,7 @@ def measure(
     texts = amounts(ReleaseItem.text_source, ReleaseItem.text_licence)
     reasons = select(Exclusion.reason, func.count()).where(Exclusion.release_id == release.id)
     return Summary(
+        train_share=release.train_share,
         total=Amount(**amounts()[0]._asdict()),
         countries={row.country: Amount(**row._asdict()) for row in amounts(ReleaseItem.country)},
         cells=[Cell(**row._asdict()) for row in cells],

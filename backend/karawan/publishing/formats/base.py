@@ -11,6 +11,8 @@ Clip = tuple[Line, bytes]
 
 class Format:
     audio_folder = "audio"
+    # Whether the audio lies inside other files, and not in one of its own for each recording.
+    packs_audio = False
     # Python that loads the copy, run from its folder. `{subset}` and `{split}` name a part that it has.
     usage = """\
 import json, soundfile

@@ -1,3 +1,4 @@
+import io
 import json
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -8,10 +9,10 @@ from karawan.publishing.formats.base import Clip, Format
 from karawan.publishing.manifest import FIELD_TYPES, About, File, Line
 from karawan.releases.models import Split, Subset
 
-# A shard is built in memory, where it stands three times over.
+# A shard is built in memory.
 SHARD_BYTES = 32_000_000
 
-_ROWS_PER_GROUP = 100
+_ROWS_PER_GROUP = 50
 _DTYPES = {str: "string", int: "int64", float: "float64", bool: "bool"}
 _COLUMNS = {name: _DTYPES[kind] for name, kind in FIELD_TYPES.items() if name != "audio_filepath"}
 
@@ -19,6 +20,7 @@ _COLUMNS = {name: _DTYPES[kind] for name, kind in FIELD_TYPES.items() if name !=
 class HuggingFace(Format):
     """Parquet shards with the audio inside them, and a configuration for each subset."""
 
+    packs_audio = True
     usage = """\
 import io, os, datasets, soundfile
 
@@ -94,15 +96,14 @@ def _parquet(clips: Sequence[Clip]) -> bytes:
             "huggingface": json.dumps({"info": {"features": {"audio": {"_type": "Audio"}, **features}}})
         },
     )
-    rows = [{**line, "audio": {"bytes": flac, "path": line["audio_filepath"]}} for line, flac in clips]
-    sink = pa.BufferOutputStream()
+    file = io.BytesIO()
     # FLAC does not compress further, and statistics over its bytes serve nobody.
-    pyarrow.parquet.write_table(
-        pa.Table.from_pylist(rows, schema),
-        sink,
-        row_group_size=_ROWS_PER_GROUP,
-        compression="none",
-        use_dictionary=False,
-        write_statistics=False,
-    )
-    return bytes(sink.getvalue())
+    plain = {"compression": "none", "use_dictionary": False, "write_statistics": False}
+    with pyarrow.parquet.ParquetWriter(file, schema, **plain) as writer:
+        for start in range(0, len(clips), _ROWS_PER_GROUP):
+            group = clips[start : start + _ROWS_PER_GROUP]
+            rows = [
+                {**line, "audio": {"bytes": flac, "path": line["audio_filepath"]}} for line, flac in group
+            ]
+            writer.write_table(pa.Table.from_pylist(rows, schema))
+    return file.getvalue()

@@ -31,7 +31,9 @@ def data_page(visit: Volunteer) -> Response:
 def own_data(visit: Volunteer) -> Response:
     portability.DOWNLOADS.spend(visit.session, visit.user.id)
     file = tempfile.TemporaryFile()  # noqa: SIM115 (the answer closes it)
-    archives.write_zip(file, portability.files(visit.session, visit.context.storage, visit.user))
+    with archives.zipping(file) as add:
+        for name, content in portability.files(visit.session, visit.context.storage, visit.user):
+            add(name, content)
     headers = downloads.attachment("my-data.zip") | {"content-length": str(file.tell())}
     return StreamingResponse(_drained(file), headers=headers, media_type="application/zip")
 

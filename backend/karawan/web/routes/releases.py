@@ -1,6 +1,7 @@
 """Previewing and creating releases, and looking at them."""
 
 from typing import Annotated, Any
+from urllib.parse import quote
 
 from fastapi import APIRouter, Form, Response
 
@@ -18,11 +19,12 @@ Tick = Annotated[bool, Form()]
 
 
 @router.get("/releases")
-def releases_page(visit: Admin) -> Response:
+def releases_page(visit: Admin, version: str = "") -> Response:
     preview = versions.latest_preview(visit.session)
     return visit.page(
         "releases/index.html",
         releases=versions.listed(visit.session),
+        version=version,
         preview=preview,
         train_share=preview.train_share if preview else versions.chosen_train_share(visit.session),
         max_train_share=versions.MAX_TRAIN_SHARE,
@@ -31,9 +33,14 @@ def releases_page(visit: Admin) -> Response:
 
 
 @router.post("/release-preview")
-def preview_release(visit: Admin, train_percent: Percent = None, other_voices: Tick = False) -> Response:
+def preview_release(
+    visit: Admin,
+    version: Annotated[str, Form(max_length=40)] = "",
+    train_percent: Percent = None,
+    other_voices: Tick = False,
+) -> Response:
     versions.request_preview(visit.session, (train_percent or 0) / 100, other_voices)
-    return visit.redirect("/releases")
+    return visit.redirect(f"/releases?version={quote(version)}")
 
 
 @router.post("/releases")
