@@ -51,7 +51,7 @@ def test_the_default_layout_and_its_manifest(context, make, tmp_path):
     subprocess.run([needs.program("sha256sum"), "--quiet", "-c", "SHA256SUMS"], cwd=folder, check=True)
 
 
-def test_every_format_repeats_its_bytes_until_a_withdrawal(context, make, tmp_path):
+def test_every_format_repeats_its_bytes_until_a_withdrawal(context, make, run_jobs, tmp_path):
     leaving, _, _ = voice(make), voice(make), voice(make, variety="msa")
     cut(context)
     first = {name: contents(export(context, tmp_path / name, name)) for name in FORMATS}
@@ -59,6 +59,7 @@ def test_every_format_repeats_its_bytes_until_a_withdrawal(context, make, tmp_pa
     tested = [vars(item) for item in items(context).values() if item.split == "test"]
     for model in ("late/model", "only/claimed"):
         upload(context, ReleaseSplit(release(context)), model, tested, [""] * len(tested))
+    run_jobs()
     with context.transaction() as session:
         session.execute(update(Evaluation).filter_by(model="late/model").values(uploaded=False))
         CreditOptions(title="Another name").save(session)

@@ -16,11 +16,13 @@ def recipients_list(context):
 
 
 def test_a_pruned_copy_has_the_data_of_the_new_revision_in_every_format(context, make, tmp_path, monkeypatch):
-    monkeypatch.setattr(huggingface, "SHARD_BYTES", 1)
+    monkeypatch.setattr(huggingface, "SHARD_BYTES", 100)
+    monkeypatch.setattr(huggingface, "ROWS_PER_GROUP", 1)
     leaving, *_ = (voice(make, 0.2, 0.2, gender=Gender.MALE) for _ in range(5))
     make.recording(leaving, accepted=True, variety="msa")
     cut(context)
     copies = {name: export(context, tmp_path / name, name) for name in FORMATS}
+    assert len(list(copies["huggingface"].rglob("*.parquet"))) == 11
     withdraw(context, leaving)
 
     for name, folder in copies.items():

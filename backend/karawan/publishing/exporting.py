@@ -27,7 +27,7 @@ from karawan.releases.models import Release
 Progress = Callable[[int, int], None]
 Result = TypeVar("Result")
 
-_THREADS, _CLIPS_PER_BATCH = 4, 32
+_THREADS, _CLIPS_PER_BATCH = 4, 16
 
 
 def export(

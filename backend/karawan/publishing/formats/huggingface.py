@@ -2,7 +2,7 @@ import io
 import json
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import groupby
+from itertools import chain, groupby, islice
 from pathlib import Path
 
 from karawan.publishing.formats.base import Clip, Format
@@ -10,9 +10,9 @@ from karawan.publishing.manifest import FIELD_TYPES, About, File, Line
 from karawan.releases.models import Split, Subset
 
 # A shard is built in memory.
-SHARD_BYTES = 32_000_000
+SHARD_BYTES = 20_000_000
+ROWS_PER_GROUP = 50
 
-_ROWS_PER_GROUP = 50
 _DTYPES = {str: "string", int: "int64", float: "float64", bool: "bool"}
 _COLUMNS = {name: _DTYPES[kind] for name, kind in FIELD_TYPES.items() if name != "audio_filepath"}
 
@@ -31,8 +31,9 @@ samples, rate = soundfile.read(io.BytesIO(data[0]["audio"]["bytes"]))"""
 
     def audio(self, clips: Iterable[Clip]) -> Iterator[File]:
         for (subset, split), part in groupby(clips, lambda clip: (clip[0]["subset"], clip[0]["split"])):
-            for number, shard in enumerate(_shards(part)):
-                yield File.of(f"data/{subset}/{split}-{number:05}.parquet", _parquet(shard))
+            # Each shard goes on taking clips from `part` until it is full.
+            for number, first in enumerate(part):
+                yield File.of(f"data/{subset}/{split}-{number:05}.parquet", _shard(chain([first], part)))  # noqa: B031
 
     def repacked(self, folder: Path, lines: Sequence[Line]) -> Iterator[File]:
         import pyarrow.parquet
@@ -73,19 +74,7 @@ samples, rate = soundfile.read(io.BytesIO(data[0]["audio"]["bytes"]))"""
         return f"---\n{fields}---\n\n"
 
 
-def _shards(clips: Iterable[Clip]) -> Iterator[list[Clip]]:
-    shard: list[Clip] = []
-    size = 0
-    for clip in clips:
-        if size >= SHARD_BYTES:
-            yield shard
-            shard, size = [], 0
-        shard.append(clip)
-        size += len(clip[1])
-    yield shard
-
-
-def _parquet(clips: Sequence[Clip]) -> bytes:
+def _shard(clips: Iterator[Clip]) -> bytes:
     import pyarrow as pa
     import pyarrow.parquet
 
@@ -100,8 +89,7 @@ def _parquet(clips: Sequence[Clip]) -> bytes:
     # FLAC does not compress further, and statistics over its bytes serve nobody.
     plain = {"compression": "none", "use_dictionary": False, "write_statistics": False}
     with pyarrow.parquet.ParquetWriter(file, schema, **plain) as writer:
-        for start in range(0, len(clips), _ROWS_PER_GROUP):
-            group = clips[start : start + _ROWS_PER_GROUP]
+        while file.tell() < SHARD_BYTES and (group := list(islice(clips, ROWS_PER_GROUP))):
             rows = [
                 {**line, "audio": {"bytes": flac, "path": line["audio_filepath"]}} for line, flac in group
             ]
