@@ -13,7 +13,8 @@ export function load(take) {
   ({ audio, samples = [] } = take ?? {});
   if (audio) {
     audio.onplay = audio.onpause = follow;
-    audio.currentTime = 0;
+    // Even a seek to where it already is would delay the sound.
+    if (audio.currentTime) audio.currentTime = 0;
     audio.playbackRate = speed.value;
     if (autoplay.checked) play();
   }
