@@ -12,16 +12,15 @@ from sqlalchemy.orm import Session
 from karawan.accounts import speakers, tokens
 from karawan.accounts.models import Speaker, Tombstone
 from karawan.arabic import forms
+from karawan.audio import decoding
 from karawan.core.database import take_turn
 from karawan.core.storage import Storage
 from karawan.corpora.reading import Clip, Listing
-from karawan.errors import Conflict, TooLarge, UserError
+from karawan.errors import Conflict, UserError
 from karawan.recordings import files
 from karawan.recordings.models import Corpus, Recording
 from karawan.taxonomy.models import Dialect, Variety
 from karawan.verification import verdicts
-
-MAX_FILE_BYTES = 250_000_000
 
 _CLIPS_PER_STEP = 200
 
@@ -97,10 +96,10 @@ def import_step(session: Session, storage: Storage, terms: Terms, step: Step, ta
 
     def bring_in(sha256: str) -> Recording | None:
         clip = clips[sha256]
-        original = clip.path.read_bytes()
         try:
+            original = decoding.read(clip.path)
             derived = files.derive(original)
-        except UserError as error:
+        except (OSError, UserError) as error:
             tally.problems.append(f"{clip.path}: {error}")
             return None
         recording = Recording(
@@ -134,9 +133,7 @@ def _by_checksum(clips: Sequence[Clip], tally: Tally) -> dict[str, Clip]:
         try:
             if not clip.path.is_file():
                 raise FileNotFoundError("The file is missing.")
-            if clip.path.stat().st_size > MAX_FILE_BYTES:
-                raise TooLarge("The file is over %(limit)s MB.", limit=MAX_FILE_BYTES // 10**6)
-            sha256 = files.checksum(clip.path.read_bytes())
+            sha256 = files.checksum(decoding.read(clip.path))
         except (OSError, UserError) as error:
             tally.problems.append(f"{clip.path}: {error}")
         else:
