@@ -193,3 +193,21 @@ def test_a_refused_take_stays_on_the_phone_and_holds_up_no_other(open_studio, ma
     button(page, "Try again").click()
     expect(page.get_by_text(ALL_SENT)).to_be_visible()
     assert len(arrived(session)) == 2
+
+
+def test_late_prompts_of_another_mode_do_not_replace_the_sentence_that_was_read(open_studio, make, session):
+    formal = make.prompt(variety="msa")
+    page = open_studio(make.speaker(), prompts=1)
+    held = []
+    page.route("**/api/prompts/next?variety=dialect*", lambda route: held.append(route))
+    first = studio.take(page)
+    page.locator("#varieties label", has=page.locator("[value=msa]")).click()
+    assert studio.record(page) == formal.text
+    make.prompt()
+    with page.expect_response("**/api/prompts/next?variety=dialect*"):
+        held[0].continue_()
+    page.wait_for_timeout(1000)
+    expect(page.locator("#sentence")).to_have_text(formal.text)
+    studio.save(page)
+    eventually(lambda: len(arrived(session)) == 2)
+    assert {text for text, _ in arrived(session)} == {first, formal.text}

@@ -56,7 +56,10 @@ function showProgress() {
 }
 
 async function nextSentence(focused) {
-  const offer = redo?.offer ?? (await deck.draw());
+  const asked = deck;
+  const offer = redo?.offer ?? (await asked.draw());
+  // While the server was slow to answer, the speaker may have changed mode and begun another sentence.
+  if (deck !== asked) return;
   showProgress();
   if (!offer) return goTo(deck.state === "open" ? "finished" : deck.state);
   take = { offer };
@@ -160,7 +163,10 @@ async function recheck() {
 async function begin() {
   const draft = await device.recall(draftKey);
   const sound = draft && (await soundOf(new Blob([draft.bytes])).catch(() => null));
-  if (!(await openDeck(draft?.offer.variety ?? (await device.recall(`variety ${speakerId}`))))) return;
+  const opening = openDeck(draft?.offer.variety ?? (await device.recall(`variety ${speakerId}`)));
+  // A change of mode would pass the unsaved take over, and the next take would overwrite it.
+  $("varieties").disabled = Boolean(sound);
+  if (!(await opening)) return;
   if (!sound) return nextSentence();
   take = draft;
   showSentence();
