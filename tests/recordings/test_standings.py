@@ -1,7 +1,7 @@
 from datetime import timedelta
 
 import pytest
-from sqlalchemy import update
+from sqlalchemy import delete, update
 
 from karawan.accounts.models import Speaker
 from karawan.core.database import now
@@ -41,6 +41,28 @@ def test_the_week_forgets_older_speech(speaker, add, session):
     add(speaker, 10), add(speaker, 100, created_at=now() - timedelta(days=8))
     assert rows(standings.of_countries(session, weekly=True)) == [(1, "EG", 10, 0)]
     assert rows(standings.of_countries(session, weekly=False)) == [(1, "EG", 110, 0)]
+
+
+def test_equals_share_a_rank(make, add, session):
+    for seconds in (20, 20, 10):
+        add(make.speaker(), seconds)
+    assert [each.rank for each in standings.of_speakers(session, "EG", None, weekly=False)] == [1, 1, 3]
+
+
+def test_figures_are_kept_for_a_while_and_aliases_never(make, speaker, add, session, monkeypatch):
+    def board():
+        found = standings.of_speakers(session, "EG", None, weekly=True)
+        return [(each.alias, each.accepted_ms // 1000) for each in found]
+
+    leaver = make.speaker()
+    add(speaker, 20), add(leaver, 10)
+    assert board() == [(speaker.alias, 20), (leaver.alias, 10)]
+    add(speaker, 5)
+    session.execute(update(Speaker).filter_by(id=speaker.id).values(alias="renamed"))
+    session.execute(delete(Speaker).filter_by(id=leaver.id))
+    assert board() == [("renamed", 20)]
+    monkeypatch.setattr(standings, "FRESH_FOR_S", 0)
+    assert board() == [("renamed", 25)]
 
 
 def test_the_page_shows_the_best_and_the_reader_by_alias_alone(make, speaker, add, http, monkeypatch):

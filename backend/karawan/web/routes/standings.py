@@ -21,7 +21,7 @@ def standings_page(visit: Volunteer, period: Literal["week", "all"] = "week", co
         raise NotFound("There is no such page.")
     countries = standings.of_countries(session, period == "week")
     own_countries = [speaker.dialect.country_code] if speaker else visit.user.countries
-    country = country or next(iter([*own_countries, *(each.name for each in countries), *names]))
+    country = country or next(iter([*own_countries, *(each.key for each in countries), *names]))
     return visit.page(
         "recording/standings.html",
         period=period,
