@@ -18,6 +18,9 @@ from karawan.errors import Conflict
 
 Dispatch = Callable[[int, Queue], None]
 
+# A job that is set for later is not waiting for anything yet.
+_HAS_COME_DUE = (Job.due_at <= func.now()) | Job.error.is_not(None)
+
 
 @dataclass(frozen=True)
 class Run:
@@ -58,14 +61,18 @@ def family(session: Session, job_id: int) -> Sequence[Job]:
 
 
 def latest(session: Session, state: JobState, limit: int | None) -> Sequence[Job]:
-    return session.scalars(select(Job).filter_by(state=state).order_by(Job.id.desc()).limit(limit)).all()
+    return session.scalars(
+        select(Job).where(Job.state == state, _HAS_COME_DUE).order_by(Job.id.desc()).limit(limit)
+    ).all()
 
 
 def unfinished_counts(session: Session) -> dict[tuple[Queue, JobState], int]:
     """Count the jobs that are queued, running or failed."""
     states = [state for state in JobState if state is not JobState.DONE]
     rows = (
-        select(Job.queue, Job.state, func.count()).where(Job.state.in_(states)).group_by(Job.queue, Job.state)
+        select(Job.queue, Job.state, func.count())
+        .where(Job.state.in_(states), _HAS_COME_DUE)
+        .group_by(Job.queue, Job.state)
     )
     found = {(queue, state): count for queue, state, count in session.execute(rows)}
     return {(queue, state): found.get((queue, state), 0) for queue in Queue for state in states}

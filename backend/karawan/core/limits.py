@@ -4,12 +4,18 @@ import hashlib
 from dataclasses import dataclass
 from datetime import timedelta
 
-from sqlalchemy import case, func
-from sqlalchemy.dialects.postgresql import insert
+from sqlalchemy import text
 from sqlalchemy.orm import Session
 
-from karawan.core.models import Allowance
 from karawan.errors import TooFast
+
+_COUNT = text("""
+    INSERT INTO allowance AS kept (key, used, resets_at) VALUES (:key, 1, now() + :per)
+    ON CONFLICT (key) DO UPDATE SET
+        used = CASE WHEN kept.resets_at > now() THEN kept.used + 1 ELSE 1 END,
+        resets_at = CASE WHEN kept.resets_at > now() THEN kept.resets_at ELSE excluded.resets_at END
+    RETURNING used
+""")
 
 
 @dataclass(frozen=True)
@@ -25,14 +31,5 @@ class Rate:
         do, spend in a transaction of its own.
         """
         key = hashlib.sha256(f"{self.name}\n{who}".encode(errors="replace")).hexdigest()
-        fresh = insert(Allowance).values(key=key, used=1, resets_at=func.now() + self.per)
-        lapsed = Allowance.resets_at <= func.now()
-        counted = fresh.on_conflict_do_update(
-            index_elements=[Allowance.key],
-            set_={
-                "used": case((lapsed, 1), else_=Allowance.used + 1),
-                "resets_at": case((lapsed, fresh.excluded.resets_at), else_=Allowance.resets_at),
-            },
-        )
-        if session.scalars(counted.returning(Allowance.used)).one() > self.times:
+        if session.connection().scalars(_COUNT, {"key": key, "per": self.per}).one() > self.times:
             raise TooFast("That is too many tries for now. Wait a few minutes.")
