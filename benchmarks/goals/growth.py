@@ -27,10 +27,56 @@ GOAL = 1 / 1.5
 
 _TOPICS = ["", "/speech", "/speakers", "/domains", "/words", "/similarity", "/outliers"]
 PATHS = {
-    "volunteer": ["/", "/account", "/record", "/api/prompts/next", "/recordings", "/recordings/statement", "/standings", "/standings?period=all"],
-    "lead": ["/", "/review", "/review/disputes", "/review/leaderboard", "/prompts", "/prompts/queue", "/prompts/queue?view=approved", "/prompts/tagging", "/prompts/labels", "/api/prompts?view=approved", "/team", "/team/speakers/{speaker}", "/team/invitations", "/team/coverage", "/team/reviewers", "/stats/rejections", "/api/stats"]
+    "volunteer": [
+        "/",
+        "/account",
+        "/record",
+        "/api/prompts/next",
+        "/recordings",
+        "/recordings/statement",
+        "/standings",
+        "/standings?period=all",
+    ],
+    "lead": [
+        "/",
+        "/review",
+        "/review/disputes",
+        "/review/leaderboard",
+        "/prompts",
+        "/prompts/queue",
+        "/prompts/queue?view=approved",
+        "/prompts/tagging",
+        "/prompts/labels",
+        "/api/prompts?view=approved",
+        "/team",
+        "/team/speakers/{speaker}",
+        "/team/invitations",
+        "/team/coverage",
+        "/team/reviewers",
+        "/stats/rejections",
+        "/api/stats",
+    ]
     + [f"/stats{topic}" for topic in _TOPICS],
-    "admin": ["/", "/team", "/team/coverage", "/admin", "/admin/people", "/admin/dialects", "/admin/audit", "/admin/jobs", "/admin/withdrawals", "/metrics", "/releases", "/releases/1.0", "/releases/1.0/datasheet", "/releases/1.0/evaluation", "/releases/1.0/stats", "/access-requests", "/models", "/test-sets"],
+    "admin": [
+        "/",
+        "/team",
+        "/team/coverage",
+        "/admin",
+        "/admin/people",
+        "/admin/dialects",
+        "/admin/audit",
+        "/admin/jobs",
+        "/admin/withdrawals",
+        "/metrics",
+        "/releases",
+        "/releases/1.0",
+        "/releases/1.0/datasheet",
+        "/releases/1.0/evaluation",
+        "/releases/1.0/stats",
+        "/access-requests",
+        "/models",
+        "/test-sets",
+    ],
 }
 
 
