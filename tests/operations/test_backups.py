@@ -7,6 +7,7 @@ from sqlalchemy import func, select
 from karawan.accounts.models import Speaker
 from karawan.core.database import Base
 from karawan.core.settings import Settings
+from karawan.recordings import own
 from karawan.recordings.models import Recording, Status
 from karawan.runtime.startup import open_campaign
 from tests.support.processes import Command, environment
@@ -64,8 +65,11 @@ def test_a_restore_does_not_revive_a_voice_withdrawn_since(karawan, elsewhere, m
     for speaker in (gone, stays):
         make.recording(speaker, accepted=True)
     karawan("release", "create", "1.0", "--no-evaluation")
+    regretted = make.recording(stays)
     karawan("backup", "campaign.tar")
     karawan("speakers", "withdraw", gone.id, "--yes")
+    with make.context.transaction() as session:
+        own.delete(session, stays, regretted.id)
     (tmp_path / "removals.json").write_text(karawan("speakers", "removals").stdout)
 
     elsewhere("restore", "campaign.tar", "--removals", "removals.json")
@@ -73,6 +77,8 @@ def test_a_restore_does_not_revive_a_voice_withdrawn_since(karawan, elsewhere, m
     with elsewhere.open() as restored, restored.transaction() as session:
         assert session.scalars(select(Speaker.id)).all() == [stays.id]
         assert not [key for key in restored.storage.keys_under("") if str(gone.id) in key]
+        assert session.get(Recording, regretted.id).deleted_at
+        assert regretted.original_key not in restored.storage.keys_under("")
     elsewhere("release", "export", "1.0", "out")
     assert str(gone.id) not in (tmp_path / "out/manifest.jsonl").read_text()
 

@@ -1,8 +1,6 @@
 """Finding a speaker by any id that they have had, and holding them still."""
 
-import sys
 import uuid
-from dataclasses import replace
 
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
@@ -52,15 +50,10 @@ def hold(session: Session, speaker: Speaker) -> None:
     """Wait for all that is writing this speaker's rows or files, and keep it waiting until the commit."""
     versions.hold_still(session)
     take_turn(session, "corpus import")
-    hold_uploads(session, speaker.id)
+    uploads.hold(session, speaker.id)
     # Recordings before their speaker, which is the order in which verdicts and jobs lock them.
     session.execute(
         select(Recording.id).filter_by(speaker_id=speaker.id).order_by(Recording.id).with_for_update()
     )
     if not session.scalar(select(Speaker.id).filter_by(id=speaker.id).with_for_update()):
         raise NotFound("There is no speaker %(name)s. They may have withdrawn already.", name=speaker.id)
-
-
-def hold_uploads(session: Session, speaker_id: uuid.UUID) -> None:
-    """An upload stores its file before its row, and all that while locks only its speaker's rate count."""
-    replace(uploads.RATE, times=sys.maxsize).spend(session, speaker_id)

@@ -4,6 +4,7 @@ from sqlalchemy import select
 
 from karawan.core.jobs import Run
 from karawan.privacy import identity
+from karawan.recordings import uploads
 from karawan.recordings.models import Recording
 from karawan.releases import versions
 from karawan.releases.models import ReleaseItem
@@ -24,7 +25,7 @@ def erase_recording(run: Run, recording_id: str) -> None:
         recording = session.get(Recording, uuid.UUID(recording_id))
         if recording is None or recording.deleted_at is None:
             return
-        identity.hold_uploads(session, recording.speaker_id)
+        uploads.hold(session, recording.speaker_id)
         ids = identity.ids_of(session, recording.speaker)
         takes = select(Recording.original_key, Recording.audio_key).filter_by(
             speaker_id=recording.speaker_id, deleted_at=None

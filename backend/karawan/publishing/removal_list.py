@@ -25,9 +25,11 @@ class RemovalList(BaseModel):
     removals: list[Entry]
     # Hashes that keep an import from bringing a speaker back. Only the team's own list has them.
     tombstones: list[str] = []
+    # Takes that their speakers deleted one by one, which a restore deletes again. Also the team's only.
+    deleted_takes: list[uuid.UUID] = []
 
     def for_recipients(self) -> "RemovalList":
-        """Leave out the tombstones, and the speakers who were never in a release."""
+        """Leave out what is for the team, and the speakers who were never in a release."""
         return RemovalList(format=self.format, removals=[entry for entry in self.removals if entry.revisions])
 
     def as_json(self) -> str:

@@ -37,7 +37,7 @@ def delete(session: Session, speaker: Speaker, recording_id: uuid.UUID) -> None:
     recording = _find(session, speaker, recording_id)
     if recording is None:
         raise NotFound("There is no such recording.")
-    _erase(session, recording)
+    erase(session, recording)
 
 
 def offer_again(session: Session, speaker: Speaker, recording_id: uuid.UUID) -> Offer:
@@ -53,7 +53,7 @@ def supersede(session: Session, speaker: Speaker, recording_id: uuid.UUID) -> No
     """Delete a recording now that its redo has arrived. One that reviewers have judged stays as judged."""
     recording = _find(session, speaker, recording_id)
     if recording and recording.status in (Status.PROCESSING, Status.BROKEN, Status.PENDING):
-        _erase(session, recording)
+        erase(session, recording)
 
 
 def _find(session: Session, speaker: Speaker, recording_id: uuid.UUID) -> Recording | None:
@@ -65,7 +65,7 @@ def _belongs_to(speaker: Speaker) -> ColumnElement[bool]:
     return (Recording.speaker_id == speaker.id) & Recording.deleted_at.is_(None)
 
 
-def _erase(session: Session, recording: Recording) -> None:
+def erase(session: Session, recording: Recording) -> None:
     recording.deleted_at = now()
     jobs.enqueue(session, "privacy.erase_recording", recording_id=str(recording.id))
 

@@ -4,8 +4,9 @@ A take may have waited on a phone for weeks, and nothing that has happened since
 it: not a pause, a new consent form, or a change to its prompt.
 """
 
+import sys
 import uuid
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import timedelta
 
 from sqlalchemy import bindparam, func, select
@@ -22,6 +23,7 @@ from karawan.prompts.models import Prompt
 from karawan.recordings import files, own, seals
 from karawan.recordings.models import Recording, SealKey
 from karawan.recordings.seals import Offer
+from karawan.taxonomy.models import Dialect
 
 MAX_UPLOAD_BYTES = 25_000_000
 MAX_EDIT_CHARACTERS = 2000
@@ -29,7 +31,7 @@ MAX_EDIT_CHARACTERS = 2000
 # More than a week of offline work, sent at once.
 RATE = Rate("takes", 1500, timedelta(hours=1))
 
-# Each of the four may be absent. They are asked for at once, since a round trip costs more than all of them.
+# Each of these may be absent. They are asked for at once, since a round trip costs more than all of them.
 _KNOWN = select(
     select(Recording.id)
     .filter_by(speaker_id=bindparam("speaker_id"), upload_id=bindparam("upload_id"))
@@ -37,6 +39,7 @@ _KNOWN = select(
     select(func.max(Consent.id)).where(Consent.speaker_id == bindparam("speaker_id")).scalar_subquery(),
     select(Prompt.id).filter_by(id=bindparam("prompt_id")).scalar_subquery(),
     select(SealKey.secret).scalar_subquery(),
+    select(Dialect.country_code).join(Speaker).where(Speaker.id == bindparam("speaker_id")).scalar_subquery(),
 )
 
 
@@ -60,7 +63,7 @@ def receive(session: Session, storage: Storage, speaker: Speaker, take: Take) ->
     # The count's row stays locked until the commit, so a repeat waits here for the first attempt.
     RATE.spend(session, speaker.id)
     asked = {"speaker_id": speaker.id, "upload_id": take.upload_id, "prompt_id": take.offer.prompt_id}
-    earlier_id, consent_id, prompt_id, seal_key = session.execute(_KNOWN, asked).one()
+    earlier_id, consent_id, prompt_id, seal_key, country = session.connection().execute(_KNOWN, asked).one()
     if earlier_id:
         return earlier_id
     if consent_id is None:
@@ -70,7 +73,7 @@ def receive(session: Session, storage: Storage, speaker: Speaker, take: Take) ->
     recording = Recording(
         id=uuid.uuid4(),
         speaker_id=speaker.id,
-        country_code=speaker.dialect.country_code,
+        country_code=country,
         variety=take.offer.variety,
         upload_id=take.upload_id,
         prompt_id=prompt_id,
@@ -91,6 +94,11 @@ def receive(session: Session, storage: Storage, speaker: Speaker, take: Take) ->
         own.supersede(session, speaker, take.replaces)
     jobs.enqueue(session, "recordings.derive", Queue.AUDIO, recording_id=str(recording.id))
     return recording.id
+
+
+def hold(session: Session, speaker_id: uuid.UUID) -> None:
+    """Wait for a speaker's uploads in flight, and keep later ones waiting until the commit."""
+    replace(RATE, times=sys.maxsize).spend(session, speaker_id)
 
 
 def _edit(take: Take) -> str | None:

@@ -29,6 +29,7 @@ logger = logging.getLogger(__name__)
 _IS_DUE = text("job.state IN ('queued', 'running') AND job.due_at <= now()")
 _LOCK_SPACE = 1
 _OUTAGE_PAUSE = timedelta(seconds=10)
+_LONGEST_OUTAGE = timedelta(days=1)
 _locks = table("pg_locks", column("locktype"), column("classid"), column("objid"), column("database"))
 _databases = table("pg_database", column("oid"), column("datname"))
 
@@ -73,7 +74,7 @@ def _attempt(context: Context, job: Job) -> dict[str, Any]:
     except Exception as error:
         logger.exception("Job %s (%s) failed on attempt %s", job.id, job.kind, job.attempts)
         cause = logs.describe(error)
-        if job.queue is Queue.AUDIO and _is_outage(error):
+        if job.queue is Queue.AUDIO and _is_outage(error) and now() - job.created_at < _LONGEST_OUTAGE:
             # Thousands of takes can arrive during one outage, and none should need a person afterwards.
             return {"state": JobState.QUEUED, "error": cause, "attempts": 0, "due_at": now() + _OUTAGE_PAUSE}
         if job.attempts == MAX_ATTEMPTS:

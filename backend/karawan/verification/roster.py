@@ -15,6 +15,7 @@ from karawan.accounts.models import Role, Speaker, User
 from karawan.arabic import forms
 from karawan.core.database import now
 from karawan.errors import N_, NotFound
+from karawan.recordings import uploads
 from karawan.recordings.models import Recording, Status
 from karawan.taxonomy.models import Dialect
 from karawan.verification import ledger, verdicts
@@ -114,6 +115,7 @@ def correct_dialect(session: Session, lead: User, speaker: Speaker, dialect: Dia
     lead.require_country(dialect.country_code)
     before, country = speaker.dialect, dialect.country_code
     if country != before.country_code:
+        uploads.hold(session, speaker.id)
         theirs = Recording.speaker_id == speaker.id
         session.execute(update(Recording).where(theirs).values(country_code=country))
         ids = select(Recording.id).where(theirs)

@@ -37,5 +37,7 @@ def outcome_of(history: Sequence[Verdict]) -> Outcome:
         status = Status.ACCEPTED if Decision.ACCEPT in decisions else Status.REJECTED
     reasons = {reason for verdict in deciding for reason in verdict.reasons if status is Status.REJECTED}
     # Each reviewer is shown the text as last corrected, so the last correction includes the others.
-    correction = next((verdict.transcript for verdict in reversed(verdicts) if verdict.transcript), None)
+    # One that came after the ruling that decides has no say.
+    heeded = verdicts[: verdicts.index(deciding[-1]) + 1] if deciding else []
+    correction = next((verdict.transcript for verdict in reversed(heeded) if verdict.transcript), None)
     return Outcome(status, sorted(reasons), correction)

@@ -5,6 +5,7 @@ import { decodeAudio } from "../waveform.js";
 import { persistently } from "./outbox.js";
 
 const SIZE = 5;
+const DOWNLOAD_MS = 120_000;
 const LOOK_AGAIN_MS = 15_000;
 
 export class Hand {
@@ -68,7 +69,9 @@ export class Hand {
 /** Gives a take its `audio` and `samples`, or else a `problem`. */
 async function download(take) {
   try {
-    const blob = await persistently(async () => (await request(take.audio_url)).blob());
+    // A download that stalls would hold up every later one.
+    const patiently = () => request(take.audio_url, { signal: AbortSignal.timeout(DOWNLOAD_MS) });
+    const blob = await persistently(async () => (await patiently()).blob());
     take.samples = (await decodeAudio(await blob.arrayBuffer())).getChannelData(0);
     take.audio = new Audio(URL.createObjectURL(blob));
   } catch (error) {
