@@ -191,6 +191,16 @@ def test_a_whatsapp_export_gives_what_was_said_and_no_names(layout, is_zipped):
         assert private not in repr(lines)
 
 
+def test_a_sender_with_a_nickname_in_quotation_marks_is_no_notice():
+    chat = read(f'{STAMPS["android"]}خالد "الزعيم": {A} يا خالد', "a.txt")
+    assert chat.is_chat
+    assert [line.text for line in screening.screen(chat, "dialect")] == [A]
+
+
+def test_a_lone_record_is_not_taken_for_the_list_in_it():
+    assert prompts(json.dumps({"text": A, "tags": ["طقس اليوم"]}), "a.jsonl") == [A]
+
+
 def test_a_name_goes_with_its_prefix_and_leaves_other_words():
     said = "قلت لعلي إن الكتاب على المكتب والله أعلم"
     (line,) = screening.screen(read(f"{STAMPS['ios']}علي عبد الله: {said}", "a.txt"), "dialect")

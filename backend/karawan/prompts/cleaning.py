@@ -65,7 +65,9 @@ class Line:
 
 _PLAIN = re.compile("[\u0621-\u063a\u0641-\u064a ]+")
 _ARABIC = re.compile(f"[{forms.LETTERS}]+")
-_RUN_TOGETHER = re.compile(f" [{forms.LETTERS}]{{16}}")
+# No word is this long, and ة only ever ends one.
+_OVERLONG = re.compile(f" [{forms.LETTERS}]{{16}}")
+_INNER_ENDING = re.compile(f"ة[{forms.LETTERS}]{{2}}")
 
 
 def clean(raw: str, variety: str, number: int = 1) -> Line:
@@ -122,6 +124,6 @@ def _judged(line: Line, variety: str, doubtful: bool) -> Line:
         line.fate, line.reason = Fate.HELD, "digits"
     elif doubtful:
         line.fate, line.reason = Fate.HELD, "cut"
-    elif _RUN_TOGETHER.search(f" {line.text}"):
+    elif _OVERLONG.search(f" {line.text}") or _INNER_ENDING.search(line.text):
         line.fate, line.reason = Fate.HELD, "run_together"
     return line

@@ -57,29 +57,44 @@ _UNITS = "%٪$€£°+=×/٫٬"
 _LATIN = "[A-Za-z]"
 _PICTURES = "[©®\u203c-\u3299\ufe0f\U0001f000-\U000e007f]"
 # What Persian and Urdu keyboards type. Their yeh loses its dots at the end of a word.
-_ARABIC_FORMS = dict(zip("یکھہە۰۱۲۳۴۵۶۷۸۹–—", "يكههه٠١٢٣٤٥٦٧٨٩--", strict=True))
+_ARABIC_FORMS = dict(zip("یکھہە۰۱۲۳۴۵۶۷۸۹–—\u2044", "يكههه٠١٢٣٤٥٦٧٨٩--/", strict=True))
 _LOOK_ALIKE = re.compile(f"[{''.join(_ARABIC_FORMS)}]")
 _FINAL_YEH = re.compile(f"ی{_END}")
 
-_EMAIL = r"\w(?:@| @ |\[at\]|\(at\))[A-Za-z0-9-]+ ?\.[A-Za-z]"
+_PROVIDER = "(?i:gmail|hotmail|yahoo|outlook|icloud)"
+_EMAIL = (
+    r"(?:\w(?:@ ?| @ | ?\[at\] ?| ?\(at\) ?)[A-Za-z0-9-]+ ?\.[A-Za-z]"
+    rf"|\w ?@ ?{_PROVIDER}|[A-Za-z0-9] at {_PROVIDER})"
+)
+# Commas and colons also part times and lists, so with them only a leading 0 or + tells a phone number.
+_PHONE = r"(?:\+|(?<!\d)(?<!\d[.,:٫])[0٠])\d(?:\W{0,3}\d){7,}|\d(?:(?:[-. ()_]{1,3}|/)?\d){6,}"
 _LINK = (
     r"(?i)(?:https?:|www\.)[!-~]*(?:(?<=[/=])\S*)?"
     r"|(?<![a-z0-9@.-])[a-z0-9.-]+\.(?:(?:com|net|org|info|edu|gov|me|ly|io|co)\b[!-~]*|[a-z]{2,6}/\S*)"
 )
-_HANDLE = rf"@[\w{DIACRITICS}]+(?:\.[A-Za-z0-9_]+)*"
+_HANDLE = rf"@(?: (?={_LATIN}))?[\w{DIACRITICS}]+(?:[.-][A-Za-z0-9_]+)*"
 # What people write before a handle that has no @.
 _ACCOUNT = f"(?:سناب|[اإ]نست[اقغج]|تويتر|تيك ?توك|تي?لي?[جغق]رام|حسابي|يوزر)[{LETTERS}]*(?: شات)?"
 _YEAR = r"(?:[1١]\d|20|٢٠)\d\d"
 _DATE = re.compile(rf"{_YEAR} ?- ?{_YEAR}|(\d\d?[-./]){{2}}{_YEAR}|{_YEAR}([-./]\d\d?){{2}}")
 # Words that need the next one, and prefixes that a quotation mark may part from their word.
 _PARTICLE = f"{_START}(?:يا|مع|من|عن|على|في|إلى|الى|[وبل])"
-_ENDS_IN_PREFIX = re.compile(f"{_START}(?:[وف]?(?:[بك]?ال|لل|[بلك])|[وف])[{DIACRITICS}]?$")
+_PREFIX = f"{_START}(?:[وف]?(?:[بك]?ال|لل|[بلك])|[وف])[{DIACRITICS}]?"
+_ENDS_IN_PREFIX = re.compile(f"{_PREFIX}$")
+_ASIDE = r"\([^()]*\)|\[[^\[\]]*\]"
+_GOES_ON = f"(?=[ :]*[{LETTERS}])"
+_RUN = re.compile(f"([{LETTERS}])\\1\\1+")
 # What comes before and after a letter that the word really has twice, as in والله and ممكن.
 _DOUBLED = {
     "ل": re.compile(f"(?:[وف]?[بكت]?ا|[وف]?|عبدا|يا)_[{LETTERS}]"),
     "م": re.compile("(?:[وف]?(?:[بك]?ال|لل|[بل])?)_(?:كن|تاز|نو[عن]|تع|يز|ثل|رض|لك|ارس|تن|[لان]ة?$)"),
     "ت": re.compile(f"[وفسلب]?_[{LETTERS}]{{3}}"),
 }
+# Common words that become other words without their doubled letter: يجنن is not يجن, nor السبب السب.
+_DOUBLED_WORDS = re.compile(
+    "[وف]?(?:[بك]?ال|لل|[بلع])?"
+    "(?:[يت]?ت?سبب|[يتم]?ت?كرر|[يت]قرر|[يتما]ت?جنن|حاسس|متعدد|مصمم|ملل|قصص|وجهه[ام])"
+)
 
 
 @lru_cache(maxsize=4096)
@@ -118,6 +133,8 @@ def _trimmed(text: str) -> str:
 def _unstretched(match: re.Match[str]) -> str:
     letter, line = match[1], match.string
     around = f"{line[: match.start()].rpartition(' ')[2]}_{line[match.end() :].partition(' ')[0]}"
+    if _DOUBLED_WORDS.fullmatch(_RUN.sub(r"\1", around).strip(_PUNCTUATION).replace("_", letter * 2)):
+        return letter * 2
     if letter not in _DOUBLED or not _DOUBLED[letter].match(around):
         return letter
     # تتتابع is a word.
@@ -127,21 +144,26 @@ def _unstretched(match: re.Match[str]) -> str:
 RULES = (
     # A post that was cut short ends in an ellipsis, often with a link to the rest.
     Rule("punctuation", "…", _sub(f'…(?: ?https://t\\.co/\\S*|(?<=[{LETTERS}]…))"?$'), doubtful=True),
+    Rule("links", "/", _sub(r"\.\.\. ?https://t\.co/\S*$"), doubtful=True),
     # Ahead of normalisation, which would spell ™ out.
     Rule("emoji", _PICTURES, _sub(f"{_PICTURES}+", lambda run: _without_emoji(run[0]))),
     Rule("direction_marks", f"[{CONTROLS}]", _sub(f"[{CONTROLS}]+", "")),
     Rule("unicode", f"[^ -~{_PUNCTUATION}]", _normalised),
     Rule("tatweel", TATWEEL, _sub(f"{TATWEEL}+", "")),
     Rule("diacritics", f"[{DIACRITICS}]", _sub(f"[{DIACRITICS}]+", ""), formal=False),
+    # Exports write a post's line breaks out.
+    Rule("whitespace", r"\\", _sub(r"\\[nrt](?![A-Za-z])")),
     Rule("html", "&", html.unescape),
     Rule("html", "<", _sub(r"(?is)<(script|style)\b.*?</\1>|<!--.*?-->")),
     Rule("html", "<", _sub(r"(?i)</?(?:[biu]|em|strong|span|font)\b[^<>@]*>", "")),
     Rule("html", "<", _sub(r"<[/!]?[A-Za-z][^<>]*>")),
-    Rule("contact", r"[@(\[]", _sub(rf"(?<!\S)\S*?{_EMAIL}\S*")),
+    Rule("contact", r"[@(\[t]", _sub(rf"(?<!\S)\S*?{_EMAIL}\S*")),
     Rule("links", _LATIN, _sub(_LINK)),
     Rule("mentions", "@", _sub(f"({_PARTICLE}) {_HANDLE}", r"\1 "), doubtful=True),
+    # Between two words, a name is usually part of the sentence.
+    Rule("mentions", "@", _sub(f"(?<=[{LETTERS}]) +{_HANDLE}(?= +[{LETTERS}])"), doubtful=True),
     Rule("mentions", "@", _sub(f"(?:RT )?{_HANDLE}:?")),
-    Rule("contact", r"\d", _sub(r"\d(?:(?:[-. ()_]{1,3}|/)?\d){6,}", _without_phone)),
+    Rule("contact", r"\d", _sub(_PHONE, _without_phone)),
     Rule("hashtags", "#", _sub(r"#[A-Za-z]\w*(?=(?:\W*#\w+)*\W*$)")),
     # A row of hashtags is a list of topics, and seldom reads as part of the sentence.
     Rule("hashtags", "#", _sub(r"#(\w+) *#(?=\w+\W*$)", r" \1 "), doubtful=True),
@@ -156,7 +178,15 @@ RULES = (
     ),
     # Commentaries put the text that they explain in parentheses, and go on from it.
     Rule("parentheses", r"\(", _sub(rf"^\W*\( ?[{LETTERS}][^() ]* [{LETTERS}][^()]*\)"), True, doubtful=True),
-    Rule("parentheses", r"[(\[]", _sub(r"\([^()]*\)|\[[^\[\]]*\]")),
+    Rule(
+        "parentheses",
+        r"[(\[]",
+        _sub(rf"[(\[] ?[{LETTERS}]+[{DIACRITICS}][^()\[\]]*[)\]]{_GOES_ON}"),
+        doubtful=True,
+    ),
+    # After a particle or a colon, parentheses are quotation marks, and the sentence needs their words.
+    Rule("parentheses", r"[(\[]", _sub(f"({_PARTICLE}|{_PREFIX}|:) *(?:{_ASIDE})", r"\1 "), doubtful=True),
+    Rule("parentheses", r"[(\[]", _sub(_ASIDE)),
     # A list's numbering, and a number or Latin words after the sentence's end, are no part of it.
     Rule("digits", r"\d", _sub(r"^\W*\d+ ?[-.)/](?! ?\d)")),
     Rule("digits", r"\d", _sub(r"(?<=\D\D\D[.!؟])[\d\s/.-]*\d\W*$"), formal=True),
@@ -169,6 +199,8 @@ RULES = (
         f"[^\\w{DIACRITICS}{_PUNCTUATION}]|_",
         _sub(f"[^\\w\\s{DIACRITICS}{_PUNCTUATION}{_UNITS},-]+|_+"),
     ),
+    # Forms address both genders as الطالب/ة.
+    Rule("symbols", "/", _sub(f"(?<=[{LETTERS}])/(?:ة|ات){_END}", "")),
     Rule("symbols", f"[{_UNITS}]", _sub(rf"[{_UNITS}](?<!\d.)(?<!\d .)(?! ?\d)")),
     Rule(
         "diacritics",
@@ -186,10 +218,11 @@ RULES = (
         "laughter",
         None,
         _sub(
-            f"[هخ](?<![{LETTERS}{DIACRITICS}].)(?:(?:[هخ]+|(?:[اعأء]+ه+)+[اعأء]|[هخ]{{2}}[هخاعي]+){_END}|ه{{3,}})"
+            f"[هخ](?<![{LETTERS}{DIACRITICS}].)"
+            f"(?:(?:[هخ]+|ي(?:هي){{2,}}|(?:[اعأء]+ه+)+[اعأء]|[هخ]{{2}}[هخاعي]+){_END}|ه{{3,}})"
         ),
     ),
     # Laughter typed onto a word looks just like a stretched last letter.
     Rule("laughter", None, _sub("ه(?<![له]ه)هههه+", "ه"), doubtful=True),
-    Rule("repeats", None, _sub(f"([{LETTERS}])\\1\\1+", _unstretched)),
+    Rule("repeats", None, partial(_RUN.sub, _unstretched)),
 )

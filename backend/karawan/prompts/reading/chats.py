@@ -14,8 +14,8 @@ _TIME = rf"\d\d?(?:[:.]\d\d){{1,2}}{_GAP}(?:[صم]|صباح\S\S|مساء\S?|[AaP
 # Text copied from WhatsApp Web has the time first.
 _WHEN = f"(?:{_DATE}{_GAP}[,،]?{_GAP}{_TIME}|{_TIME}[,،]{_GAP}{_DATE})"
 _STAMP = rf'"?{_GAP}(?:\[{_GAP}{_WHEN}{_GAP}\]|{_WHEN}{_GAP}[-–] )'
-# A notice such as `changed the subject to "a: b"` has a colon too.
-_SENDER = '([^:"“«\n]{1,80}):'
+# A notice such as `changed the subject to "a: b"` has a colon too, but inside its quotation marks.
+_SENDER = '((?:[^:"“«\n]|["“«][^:"“”«»\n]{1,40}["”»]){1,80}):'
 
 _HEADER = re.compile(f"{_STAMP}(?:{_SENDER} ?)?")
 _ANY_MESSAGE = re.compile(rf"\n(?=.{{0,6}}\d){_STAMP}{_SENDER}")

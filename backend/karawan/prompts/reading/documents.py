@@ -40,10 +40,12 @@ def _values(text: str) -> Iterator[tuple[int, Any]]:
 
 
 def _items(document: Any, column: str | None) -> list[Any]:
-    """Unwrap `{"data": [...]}` and `{"text": [...], "id": [...]}`."""
+    """Unwrap `{"data": [...]}` and `{"text": [...], "id": [...]}`. Any other object is one record."""
     if isinstance(document, dict):
         lists = [name for name, value in document.items() if isinstance(value, list)]
-        if lists:
+        has_sentence = tables.matches([name for name in document if name not in lists], column)
+        has_records = any(isinstance(item, dict) for name in lists for item in document[name][:1])
+        if lists and (has_records or not has_sentence):
             document = document[lists[0] if len(lists) == 1 else lists[tables.position(lists, column)]]
     return document if isinstance(document, list) else [document]
 

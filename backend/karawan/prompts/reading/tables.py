@@ -33,7 +33,7 @@ def _wanted(column: str | None) -> Collection[str]:
 
 def position(names: Row, column: str | None) -> int:
     """Return which of `names` holds the sentences."""
-    found = [n for n, name in enumerate(names) if name.strip() == column] or _matches(names, column)
+    found = [n for n, name in enumerate(names) if name.strip() == column] or matches(names, column)
     if not found or (len(found) > 1 and not column):
         raise ColumnNeeded([name.strip() for name in names])
     return found[0]
@@ -44,7 +44,7 @@ def is_table(lines: Sequence[str]) -> bool:
     head = _head(lines)
     delimiter = _delimiter(head, None)
     rows = [row for line in head if len(row := _cells(line, delimiter)) > 1]
-    if any(_matches(row, None) for row in rows):
+    if any(matches(row, None) for row in rows):
         return 2 * len(rows) > len(head)
     return len(head) > 1 and all("\t" in line.strip() for line in head)
 
@@ -52,7 +52,7 @@ def is_table(lines: Sequence[str]) -> bool:
 def column_of_sheets(sheets: Iterable[Sequence[Row]], column: str | None) -> Iterator[tuple[int, str]]:
     """Yield the column from every sheet that has it. A sheet of notes beside them is passed over."""
     filled = [(rows, head) for rows in sheets if (head := _filled(rows))]
-    named = [(rows, head) for rows, head in filled if any(_matches(row, column) for _n, row in head)]
+    named = [(rows, head) for rows, head in filled if any(matches(row, column) for _n, row in head)]
     for rows, head in named or filled:
         start, _width, index = _layout(head, column)
         yield from ((number, row[index]) for number, row in enumerate(rows[start:], start + 1))
@@ -79,7 +79,7 @@ def column_of_lines(lines: Sequence[str], column: str | None) -> Iterator[tuple[
         at += span
 
 
-def _matches(names: Row, column: str | None) -> list[int]:
+def matches(names: Row, column: str | None) -> list[int]:
     keys = _wanted(column)
     return [n for n, name in enumerate(names) if forms.duplicate_key(name) in keys]
 
@@ -101,7 +101,7 @@ def _delimiter(head: Sequence[str], column: str | None) -> str:
 
     def evidence(delimiter: str) -> tuple[int, float]:
         rows = [_cells(line, delimiter) for line in head]
-        header = max((len(row) for row in rows if _matches(row, column)), default=0)
+        header = max((len(row) for row in rows if matches(row, column)), default=0)
         alike = max(Counter(len(row) for row in rows if len(row) > 1).values(), default=0)
         return header, 0 if header == 1 or 2 * alike <= len(rows) else alike
 
@@ -110,18 +110,18 @@ def _delimiter(head: Sequence[str], column: str | None) -> str:
 
 def _layout(head: Sequence[tuple[int, Row]], column: str | None) -> tuple[int, int, int]:
     """Return the first row of data, the number of columns, and which one holds the sentences."""
-    named = [(n, row) for n, row in head if _matches(row, column)]
+    named = [(n, row) for n, row in head if matches(row, column)]
     used = {index for _n, row in head for index, cell in enumerate(row) if cell.strip()}
     if not named and not column and len(used) == 1:
         return 0, len(head[0][1]), used.pop()
     # A title above the header has fewer cells than it.
     usual = min(Counter(_count(row) for _n, row in head).most_common(1)[0][0], 2)
     n, header = next((each for each in named + list(head) if _count(each[1]) >= usual), head[0])
-    if named and not _matches(header, column):
+    if named and not matches(header, column):
         n, header = named[-1]
     index = position(header, column)
     # A table with no header is offered by its first row, and that row is data too.
-    is_data = not _matches(header, None) and (len(header[index].split()) > 3 or header[0].isdecimal())
+    is_data = not matches(header, None) and (len(header[index].split()) > 3 or header[0].isdecimal())
     return n + (not is_data), len(header), index
 
 
