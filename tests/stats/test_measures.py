@@ -11,7 +11,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from karawan.stats import history
+from karawan.stats import history, standing
+from karawan.stats.labels import Labels
 from karawan.stats.measures import meaning, outliers, words
 from karawan.stats.measures.clips import Clip, Sentence, Voice
 
@@ -124,3 +125,9 @@ def test_progress_at_each_step_is_all_that_came_by_then(takes):
             sum(day < date.fromisoformat(step) + timedelta(1) for day in days) for step in made.steps
         ]
         assert hours[-1] == len(days)
+
+
+@pytest.mark.parametrize(("hours", "unit", "drawn"), [(0.05, "Minutes", 3), (2, "Hours", 2)])
+def test_a_young_corpus_is_drawn_in_minutes(session, hours, unit, drawn):
+    (series,) = standing.hours_chart("", {"Egypt": hours}, Labels.load(session)).series
+    assert (series.name, series.values) == (unit, [drawn])

@@ -11,7 +11,7 @@ from karawan.releases.models import Release, Subset
 from karawan.reporting.charts import Bars, Heatmap, Series
 from karawan.reporting.exhibits import Exhibit
 from karawan.reporting.tables import Cell, Table
-from karawan.stats import sources, summary
+from karawan.stats import sources, standing, summary
 from karawan.stats.labels import Labels
 from karawan.stats.measures.clips import grouped
 from karawan.stats.measures.speech import Speech, together
@@ -60,9 +60,7 @@ def _speech(subset: Subset, dialects: Mapping[str, Speech], labels: Labels) -> E
     if dialects:
         parts.append((_("All countries"), "", together(dialects.values())))
     rows = [[country, sub_dialect, *_figures(part)] for country, sub_dialect, part in parts]
-    chart = Bars(
-        title, list(countries), [Series(_("Hours"), list(countries.values()))], _("Hours"), decimals=2
-    )
+    chart = standing.hours_chart(title, countries, labels)
     note = _("A country's row includes its sub-dialects. Each rate is one total divided by another.")
     return Exhibit(f"{subset}-speech", Table(title, header, rows, decimals=2), chart, note)
 

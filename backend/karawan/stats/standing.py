@@ -1,5 +1,6 @@
 """Where each country stands, and how it got there."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import date
 
@@ -29,6 +30,14 @@ def ranking(made_of: Composition) -> list[Place]:
     ]
 
 
+def hours_chart(title: str, hours: Mapping[str, float], labels: Labels) -> Bars:
+    """In a campaign's first days every bar would read 0.00, so it is drawn in minutes."""
+    _ = labels.gettext
+    unit, scale = (_("Minutes"), 60) if max(hours.values(), default=0) < 0.1 else (_("Hours"), 1)
+    series = Series(unit, [scale * each for each in hours.values()])
+    return Bars(title, list(hours), [series], unit, decimals=2)
+
+
 def countries(made_of: Composition, labels: Labels) -> Exhibit:
     _ = labels.gettext
     title = _("Hours by country")
@@ -38,8 +47,7 @@ def countries(made_of: Composition, labels: Labels) -> Exhibit:
         [name, place.totals.speakers, place.totals.recordings, place.totals.hours, place.percent]
         for name, place in places.items()
     ]
-    hours = Series(_("Hours"), [place.totals.hours for place in places.values()])
-    chart = Bars(title, list(places), [hours], _("Hours"), decimals=2)
+    chart = hours_chart(title, {name: place.totals.hours for name, place in places.items()}, labels)
     return Exhibit("countries", Table(title, header, rows, decimals=2), chart)
 
 

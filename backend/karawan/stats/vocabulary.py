@@ -45,7 +45,7 @@ def richness(lexicon: Lexicon, labels: Labels) -> Exhibit:
         "of %(tokens)s tokens does not, so compare countries by that.",
         tokens=words.SAMPLE_TOKENS,
     )
-    chart = Bars(title, list(texts), series, decimals=2)
+    chart = Bars(title, list(texts), [each for each in series if any(each.values)], decimals=2)
     return Exhibit("lexical-diversity", Table(title, header, rows, decimals=3), chart, note)
 
 
