@@ -142,6 +142,8 @@ def seamless(_folder):
         decoder_start_token_id=3,
         eos_token_id=3,
         pad_token_id=0,
+        # A random model would mostly write these, which decode to nothing.
+        suppress_tokens=[0, 1, 2, 3, vocabulary["__arb__"]],
         text_decoder_lang_to_code_id={"arb": vocabulary["__arb__"]},
     )
     return model, hf.SeamlessM4TProcessor(hf.SeamlessM4TFeatureExtractor(), tokenizer)
