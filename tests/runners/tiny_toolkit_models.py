@@ -63,7 +63,7 @@ def nemo(folder):
         "model_defaults": {"enc_hidden": 32, "pred_hidden": 16},
         "decoder": part("RNNTDecoder", prednet={"pred_hidden": 16, "pred_rnn_layers": 1}),
         "joint": part("RNNTJoint", jointnet={"joint_hidden": 16, "activation": "relu"}),
-        "decoding": {"strategy": "greedy"},
+        "decoding": {"strategy": "greedy", "greedy": {"max_symbols": 5}},
         "loss": {"loss_name": "default"},
         "aux_ctc": {"decoder": head, "decoding": {"strategy": "greedy"}},
     }
