@@ -69,16 +69,23 @@ def _look_back(attention: Any, state: Tensor, cache: Tensor, position: int) -> T
 
 
 def _listen(attention: Any, state: Tensor, encoded: Tensor) -> Tensor:
-    heads, frames = (attention.num_heads, attention.head_dim), encoded[:, None]
-    query = attention.q_proj(state).unflatten(-1, heads)
+    heads = (attention.num_heads, attention.head_dim)
+    query = attention.q_proj(state).unflatten(-1, heads) * attention.head_dim**-0.5
     query = torch.einsum("bthd,hdw->bthw", query, attention.k_proj.weight.unflatten(0, heads))
-    heard = scaled_dot_product_attention(
-        query.flatten(1, 2)[:, None].contiguous(), frames, frames, scale=attention.head_dim**-0.5
-    )
+    heard = _attend(query.flatten(1, 2).contiguous(), encoded)
     values = torch.einsum(
         "bthw,hdw->bthd", heard.reshape(query.shape), attention.v_proj.weight.unflatten(0, heads)
     )
     return attention.out_proj(values.flatten(2) + attention.v_proj.bias)
+
+
+def _attend(queries: Tensor, encoded: Tensor) -> Tensor:
+    if encoded.is_cuda:
+        return scaled_dot_product_attention(queries[:, None], encoded[:, None], encoded[:, None], scale=1)
+    # Row by row, a clip's frames are still in the processor's cache for the second product, and this
+    # takes a third of the fused kernel's time.
+    rows = zip(queries, encoded, strict=True)
+    return torch.stack([(frames @ query.T).T.softmax(-1) @ frames for query, frames in rows])
 
 
 def _best(hidden: Tensor, vocabulary: Tensor, banned: Tensor) -> Tensor:
