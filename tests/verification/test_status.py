@@ -75,3 +75,8 @@ def test_a_marked_edit_holds_both_texts(shown, edited):
     pieces = edits.marked(shown, edited)
     assert " ".join(text for kind, text in pieces if kind != "added") == shown
     assert " ".join(text for kind, text in pieces if kind != "removed") == edited
+
+
+def test_a_later_correction_leaves_a_rulings_transcript_alone():
+    entries = history(ruling(ACCEPT) | {"transcript": "ruled"}, {"decision": ACCEPT, "transcript": "later"})
+    assert outcome_of(entries).correction == "ruled"

@@ -9,9 +9,9 @@ from karawan.errors import NotFound
 from karawan.recordings.models import Recording
 
 
-def get(session: Session, user: User, recording_id: uuid.UUID, *, lock: bool = False) -> Recording:
+def get(session: Session, user: User, recording_id: uuid.UUID) -> Recording:
     """Return a recording to its speaker, or to the team of its country. To others it does not exist."""
-    recording = session.get(Recording, recording_id, with_for_update=lock or None)
+    recording = session.get(Recording, recording_id)
     if (
         recording is None
         or recording.deleted_at
