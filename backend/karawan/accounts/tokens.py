@@ -9,7 +9,7 @@ from collections.abc import Collection, Sequence
 from datetime import timedelta
 
 from sqlalchemy import and_, bindparam, case, delete, func, select, update
-from sqlalchemy.orm import Session
+from sqlalchemy.orm import Session, joinedload
 
 from karawan.accounts import audit, names
 from karawan.accounts.models import Role, Token, TokenKind, User
@@ -44,9 +44,11 @@ _IS_LIVE = and_(
     Token.expires_at > func.now(),
     (Token.kind == TokenKind.API) | (Token.used_at > func.now() - _idle_limit),
 )
-# Built once, since every request runs it.
-_HOLDER = select(User, Token.used_at).where(
-    _IS_LIVE, Token.hash == bindparam("hash"), Token.kind == bindparam("kind")
+# Built once, since every request runs it. Most of them go on to need the user's speaker.
+_HOLDER = (
+    select(User, Token.used_at)
+    .where(_IS_LIVE, Token.hash == bindparam("hash"), Token.kind == bindparam("kind"))
+    .options(joinedload(User.speaker))
 )
 
 

@@ -1,5 +1,6 @@
 """The entry point."""
 
+import gc
 import signal
 import sys
 
@@ -49,6 +50,8 @@ for module in (
 def main() -> None:
     # Leave as on Ctrl-C, so that the embedded database is stopped.
     signal.signal(signal.SIGTERM, lambda number, _frame: sys.exit(128 + number))
+    # Imports make many objects and no garbage, so frequent collection only slows the start.
+    gc.set_threshold(50_000)
     try:
         app()
     except (UserError, OSError) as error:

@@ -54,7 +54,6 @@ def restore(
     from karawan.core.models import JobState
     from karawan.errors import Invalid
     from karawan.operations import backups
-    from karawan.privacy import removals as removal_list
 
     if (removals is not None) == no_removals:
         raise Invalid(
@@ -63,9 +62,7 @@ def restore(
         )
     with campaign(migrate=False) as context:
         with _bar("Restoring") as advance:
-            backups.restore(
-                context, file, advance, lambda session: removals and removal_list.apply(session, removals)
-            )
+            backups.restore(context, file, advance, removals)
         with context.transaction() as session:
             queued = jobs.latest(session, JobState.QUEUED, None)
         # The withdrawn voices' files go now, even where no worker has been started yet.

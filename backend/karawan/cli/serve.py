@@ -1,3 +1,4 @@
+import gc
 import socket
 from contextlib import nullcontext
 from typing import Annotated
@@ -40,6 +41,7 @@ def serve(
         server = uvicorn.Config(
             create_app(context), access_log=False, log_config=None, timeout_graceful_shutdown=10
         )
+        gc.freeze()  # What start-up made lives for good, and no request should wait while it is scanned.
         for user_name, link in links.items():
             typer.echo(f"Sign in once as {user_name}: {link}")
         typer.echo(f"Karawan is at {address}, with its data in {settings.data_dir}")

@@ -7,9 +7,12 @@ default, a title and a description. The settings page is drawn from those.
 from typing import ClassVar, Self
 
 from pydantic import BaseModel, ConfigDict
+from sqlalchemy import bindparam, select
 from sqlalchemy.orm import Session
 
 from karawan.core.models import StoredOptions
+
+_STORED = select(StoredOptions.values).where(StoredOptions.name == bindparam("name"))
 
 
 class Options(BaseModel):
@@ -20,8 +23,7 @@ class Options(BaseModel):
 
     @classmethod
     def load(cls, session: Session) -> Self:
-        stored = session.get(StoredOptions, cls.name)
-        return cls.model_validate(stored.values if stored else {})
+        return cls.model_validate(session.scalar(_STORED, {"name": cls.name}) or {})
 
     def save(self, session: Session) -> None:
         session.merge(StoredOptions(name=self.name, values=self.model_dump(mode="json")))

@@ -107,7 +107,10 @@ def _split_as_spreadsheet(separator: str, line: str) -> list[str]:
     return next(csv.reader([line[: csv.field_size_limit()]], delimiter=separator))
 
 
-_SPLITTERS = [_split_as_common_voice, *(partial(_split_as_spreadsheet, separator) for separator in "\t,;")]
+_SPLITTERS: list[Callable[[str], list[str]]] = [
+    _split_as_common_voice,
+    *(partial(_split_as_spreadsheet, separator) for separator in "\t,;"),
+]
 
 
 def _clip(row: Mapping[str, Any], number: int, folder: Path) -> Clip:

@@ -20,6 +20,7 @@ from karawan.core.context import Context
 from karawan.core.storage import CHUNK_BYTES, Storage
 from karawan.errors import Conflict
 from karawan.operations import archive, inventory, readiness
+from karawan.privacy import removals
 from karawan.prompts.models import Prompt
 from karawan.runtime import migration
 
@@ -77,8 +78,8 @@ def _write(context: Context, file: BinaryIO, progress: Progress) -> set[str]:
             return {key for key in expected if f"files/{key}" not in writer.checksums}
 
 
-def restore(context: Context, path: Path, progress: Progress, then: Callable[[Session], object]) -> None:
-    """Rebuild a campaign where there is none. `then` runs before anything restored can be seen."""
+def restore(context: Context, path: Path, progress: Progress, removal_list: Path | None) -> None:
+    """Rebuild a campaign where there is none. Removals apply before anything restored can be seen."""
     storage = context.storage
     with context.transaction() as session:
         _require_empty(session, storage)
@@ -89,7 +90,8 @@ def restore(context: Context, path: Path, progress: Progress, then: Callable[[Se
             migration.migrate(session, reader.revision)
             _load_tables(session, reader)
             migration.bring_up_to_date(session)
-            then(session)
+            if removal_list:
+                removals.apply(session, removal_list)
             storage.put(_UNFINISHED, b"")
             keys = reader.names_under("files")
             for done, key in enumerate(keys, 1):
