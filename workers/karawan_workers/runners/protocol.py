@@ -115,6 +115,8 @@ def serve(load: Callable[[Order], Model]) -> None:
         }
     )
     for clips in _requests():
+        # What loading used for a while may be given back only later.
+        loaded_bytes = min(loaded_bytes, device.used_bytes())
         device.reset_peak()
         started = time.perf_counter()
         results = batcher.transcribe(clips)
