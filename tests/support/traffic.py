@@ -44,18 +44,25 @@ class Traffic:
         """Run for the length of the block. Whatever is under way at its end is sent until it arrives."""
         self.stopping.clear()
         with ThreadPoolExecutor(len(self.speakers) + len(self.reviewers)) as pool:
-            people = [pool.submit(self.record, *each) for each in self.speakers.items()]
-            people += [pool.submit(self.review, *each) for each in self.reviewers.items()]
+            self.people = [pool.submit(self.record, *each) for each in self.speakers.items()]
+            self.people += [pool.submit(self.review, *each) for each in self.reviewers.items()]
             try:
                 yield self
             finally:
                 self.stopping.set()
-            for person in people:
+            for person in self.people:
                 person.result()
 
     def wait_for_more(self, count=3):
         takes, verdicts = len(self.takes) + count, len(self.verdicts) + count
-        eventually(lambda: len(self.takes) >= takes and len(self.verdicts) >= verdicts, _PATIENCE_S)
+
+        def enough():
+            for person in self.people:
+                if person.done():
+                    person.result()
+            return len(self.takes) >= takes and len(self.verdicts) >= verdicts
+
+        eventually(enough, _PATIENCE_S)
 
     def record(self, speaker_id, token):
         rng, deck = random.Random(speaker_id.int), []
@@ -66,7 +73,7 @@ class Traffic:
                     return
                 audio, upload_id = self.audio(next(self.numbers)), uuid.uuid4()
                 form = deck.pop() | {
-                    "speaker_id": speaker_id,
+                    "speaker_id": str(speaker_id),
                     "size": len(audio),
                     "sha256": files.checksum(audio),
                 }
