@@ -11,6 +11,7 @@ from sqlalchemy import func, select
 
 from karawan.core.models import Job, JobState
 from karawan.recordings.models import Recording
+from karawan.releases import versions
 from tests.support import needs
 from tests.support.cluster import cluster
 from tests.support.factory import Factory, write_corpus
@@ -62,6 +63,21 @@ def test_a_release_made_before_the_move_exports_the_same_bytes_after_it(site):
     assert (site.folder / "after/SHA256SUMS").read_bytes() == (site.folder / "before/SHA256SUMS").read_bytes()
 
 
+def test_everything_is_killed_during_an_evaluation(site):
+    """It comes before the traffic has made the test split long."""
+    needs.runner_python()
+    with site.make.context.transaction() as session:
+        versions.create(session, None, "1.1", models=["openai/whisper-tiny"])
+    with site.traffic.flowing():
+        eventually(lambda: jobs(site, "evaluation.evaluate", JobState.RUNNING))
+        site.crash(*EVERYTHING)
+        site.traffic.wait_for_more()
+    site.traffic.check()
+    eventually(lambda: not jobs(site, "evaluation.", JobState.QUEUED, JobState.RUNNING), 300)
+    (entry,) = json.loads(site.karawan("leaderboard", "--release", "1.1", "--json").stdout)
+    assert entry["model"] == "openai/whisper-tiny"
+
+
 @pytest.mark.parametrize("victim", ["web-1", "audio-worker", "redis", "postgres"])
 def test_a_process_is_killed_under_load(site, victim):
     with under_load(site):
@@ -93,13 +109,11 @@ def test_everything_is_killed_during_an_import(site):
 
 
 def test_everything_is_killed_during_a_release(site):
-    admin = {"authorization": f"Bearer {site.make.token(site.make.user('admin'))}"}
     storage = site.processes["seaweed"].process.pid
     with under_load(site):
         os.kill(storage, signal.SIGSTOP)  # This holds the build at its first file.
-        assert httpx2.post(
-            f"{site.urls[1]}/releases", data={"version": "2.0"}, headers=admin, timeout=60
-        ).is_redirect
+        with site.make.context.transaction() as session:
+            versions.create(session, None, "2.0", evaluate=False)
         eventually(lambda: jobs(site, "releases.build", JobState.RUNNING))
         for name in WORKERS:
             site.processes[name].kill()
@@ -109,21 +123,6 @@ def test_everything_is_killed_during_a_release(site):
         eventually(lambda: not jobs(site, "releases.build", JobState.QUEUED, JobState.RUNNING))
     site.karawan("release", "export", "2.0", "second-release")
     site.karawan("release", "verify", "second-release")
-
-
-def test_everything_is_killed_during_an_evaluation(site):
-    needs.runner_python()
-    with under_load(site):
-        command = site.karawan.start("release", "create", "3.0", "--model", "openai/whisper-tiny")
-        eventually(
-            lambda: ask(site, select(Job.id).where(Job.kind.startswith("evaluation."), Job.done > 0)), 300
-        )
-        command.kill()
-        command.communicate()
-        site.crash(*EVERYTHING)
-    eventually(lambda: not jobs(site, "evaluation.", JobState.QUEUED, JobState.RUNNING), 300)
-    (entry,) = json.loads(site.karawan("leaderboard", "--release", "3.0", "--json").stdout)
-    assert entry["model"] == "openai/whisper-tiny"
 
 
 def test_afterwards_the_doctor_finds_no_problem_and_the_logs_name_nobody(site):

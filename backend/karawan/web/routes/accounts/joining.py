@@ -68,7 +68,8 @@ def consent_page(visit: Volunteer) -> Response:
 @router.post("/consent")
 def give_consent(visit: Volunteer, form: Annotated[Agreement, Form()]) -> Response:
     # A form that is sent twice at once must find the speaker that the first one made.
-    visit.session.refresh(visit.user, with_for_update={"key_share": True})
+    take_turn(visit.session, f"consent {visit.user.id}")
+    visit.session.expire(visit.user, ["speaker"])
     _agree(visit, visit.user.speaker or _enrol(visit, visit.user, form, alias=form.alias.strip()), form)
     return visit.redirect("/record")
 
