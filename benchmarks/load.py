@@ -1,7 +1,7 @@
 """A bounded load run on loopback, against the scaled-out set-up with every part on this machine.
 
 300 volunteers each send a 6 s Opus take every 20 s, and 30 reviewers each give a verdict every 7 s.
-After a calm minute, a web process, the audio worker, Redis and PostgreSQL are each killed in turn.
+After 40 calm seconds, a web process, the audio worker, Redis and PostgreSQL are each killed in turn.
 Then the pace is raised until the audio queue stops keeping up. Each stage ends by checking every
 acknowledged take and verdict.
 """
@@ -73,14 +73,14 @@ def main() -> None:
         def kills() -> None:
             for victim in ("web-1", "audio-worker", "redis", "postgres"):
                 site.crash(victim)
-                time.sleep(10)
+                time.sleep(5)
 
-        stage("Warming up", traffic, lambda: time.sleep(20))
-        stage("Human pace", traffic, lambda: time.sleep(60))
+        stage("Warming up", traffic, lambda: time.sleep(10))
+        stage("Human pace", traffic, lambda: time.sleep(40))
         stage("Human pace, with kills", traffic, kills)
         for factor in (1.5, 2, 3, 4):
             traffic.pauses = tuple(pause / factor for pause in PAUSES)
-            if stage(f"{factor} times the pace", traffic, lambda: time.sleep(30)) > 50:
+            if stage(f"{factor} times the pace", traffic, lambda: time.sleep(20)) > 50:
                 break
 
 

@@ -14,7 +14,7 @@ from sqlalchemy.orm import Session
 
 from karawan.accounts import audit
 from karawan.accounts.models import User
-from karawan.audio import RATE, conversion
+from karawan.audio import RATE
 from karawan.core import jobs
 from karawan.core.context import Context
 from karawan.core.database import take_turn
@@ -128,6 +128,8 @@ def _labels(line: manifests.Line) -> dict[str, str]:
 def _copy(
     storage: Storage, folder: str, segments: Sequence[Segment], report: Callable[[int], None]
 ) -> list[dict[str, Any]]:
+    from karawan.audio import conversion
+
     def copy(segment: Segment) -> dict[str, Any] | str:
         try:
             sound = segment.sound()

@@ -2,10 +2,13 @@
 
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from karawan.audio import conversion, decoding
 from karawan.errors import Invalid
 from karawan.evaluation import manifests
+
+if TYPE_CHECKING:
+    from karawan.audio.decoding import Sound
 
 # Only for putting files of unstated length in order: 16 kHz at 16 bits.
 _BYTES_PER_SECOND = 32_000
@@ -21,10 +24,12 @@ class Segment:
         stated = self.line.seconds("duration")
         return stated or (self.path.stat().st_size / _BYTES_PER_SECOND if self.path.is_file() else 0)
 
-    def sound(self) -> decoding.Sound:
+    def sound(self) -> "Sound":
         """Decode the file at 16 kHz. A line with an `offset` means only `duration` seconds from there."""
         if not self.path.is_file():
             raise Invalid("The audio file is missing.")
+        from karawan.audio import conversion, decoding
+
         sound = decoding.decode(decoding.read(self.path))
         if (offset := self.line.seconds("offset")) is not None:
             duration = self.line.seconds("duration")
@@ -35,6 +40,8 @@ class Segment:
         return conversion.resampled(sound)
 
     def flac(self) -> bytes:
+        from karawan.audio import conversion
+
         return conversion.to_flac(self.sound())
 
 

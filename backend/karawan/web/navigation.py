@@ -12,6 +12,8 @@ class Section:
     role: Role
     title: str
     purpose: str
+    # Its pages that do not lie under `path`.
+    others: tuple[str, ...] = ()
 
 
 SECTIONS = (
@@ -30,7 +32,11 @@ SECTIONS = (
     Section("/team", Role.LEAD, N_("Team"), N_("Invite volunteers, and see what is still missing.")),
     Section("/stats", Role.LEAD, N_("Statistics"), N_("The corpus in tables and charts.")),
     Section(
-        "/releases", Role.ADMIN, N_("Releases"), N_("Freeze the accepted speech, and benchmark models on it.")
+        "/releases",
+        Role.ADMIN,
+        N_("Releases"),
+        N_("Freeze the accepted speech, and benchmark models on it."),
+        ("/access-requests", "/models", "/test-sets"),
     ),
     Section("/admin", Role.ADMIN, N_("Admin"), N_("Settings, people, dialects and jobs.")),
 )
