@@ -63,11 +63,11 @@ def fill(context: Context, scale: float = 1, waiting: float = 0.15, seed: int = 
         speakers = _add_speakers(session, rng, max(round(SPEAKERS * scale), 1))
         prompts = _add_prompts(session, rng, max(round(PROMPTS * scale), 200))
         rows = _recordings(rng, speakers, prompts, _audio(context), round(RECORDINGS * scale), waiting)
-        while chunk := list(itertools.islice(rows, 10_000)):
-            session.execute(insert(Recording), chunk)
+    while chunk := list(itertools.islice(rows, 10_000)):
+        with context.transaction() as session:
+            _insert(session, Recording, chunk)
             judged = [row for row in chunk if row["status"] is not Status.PENDING]
-            if judged:
-                session.execute(insert(Verdict), [_verdict(rng, row, leads) for row in judged])
+            _insert(session, Verdict, [_verdict(rng, row, leads) for row in judged])
     with context.engine.connect().execution_options(isolation_level="AUTOCOMMIT") as connection:
         connection.execute(text("VACUUM ANALYZE"))
 
@@ -82,6 +82,12 @@ def sentences(rng: random.Random) -> Iterator[str]:
 
 def _countries(rng: random.Random, count: int) -> list[str]:
     return rng.choices(list(_SHARES), list(_SHARES.values()), k=count)
+
+
+def _insert(session: Session, model: Any, rows: list[Row]) -> None:
+    """RETURNING makes SQLAlchemy send many rows in a statement, so that triggers run once for them all."""
+    if rows:
+        session.execute(insert(model).returning(*model.__table__.primary_key), rows)
 
 
 def _new_ids(session: Session, model: Any, rows: list[Row]) -> list[int]:
@@ -137,9 +143,7 @@ def _add_prompts(session: Session, rng: random.Random, count: int) -> dict[str, 
         for row, prompt_id in zip(rows, _new_ids(session, Prompt, rows), strict=True):
             row["id"] = prompt_id
         if variety is Variety.DIALECT:
-            session.execute(
-                insert(PromptDialect), [{"prompt_id": row["id"], "dialect_code": pool} for row in rows]
-            )
+            _insert(session, PromptDialect, [{"prompt_id": row["id"], "dialect_code": pool} for row in rows])
     return by_pool
 
 

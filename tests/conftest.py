@@ -74,10 +74,16 @@ def run_jobs(context):
     return run
 
 
+@pytest.fixture(scope="session")
+def app():
+    """One application serves every test in turn, since working out its routes takes longer than most do."""
+    return create_app(None)
+
+
 @pytest.fixture
-def client(context, make):
+def client(app, context, make):
     """Return a function that gives an HTTP client for a user, or for a stranger."""
-    app = create_app(context)
+    app.state.context = context
 
     def client_for(user=None):
         headers = {"accept-language": "en"} | (

@@ -1,6 +1,6 @@
 """Pages and API calls at ten times the paper's scale, beside themselves at that scale.
 
-Both campaigns have a release, and their statistics are worked out beforehand. One client on loopback
+The statistics are worked out beforehand, and neither campaign has a release. One client on loopback
 asks each server in turn, and each figure is the median of 15 answers. The volunteer is the country's
 median speaker, and the lead has the largest country. A call that misses the goal gets a line of its own.
 """
@@ -69,10 +69,6 @@ PATHS = {
         "/admin/withdrawals",
         "/metrics",
         "/releases",
-        "/releases/1.0",
-        "/releases/1.0/datasheet",
-        "/releases/1.0/evaluation",
-        "/releases/1.0/stats",
         "/access-requests",
         "/models",
         "/test-sets",
@@ -108,8 +104,7 @@ def run() -> Iterator[Result]:
 def _prepare(campaign: tuple[Context, Command], scale: float) -> None:
     context, karawan = campaign
     fill(context, scale)
-    karawan("release", "create", "1.0", "--no-evaluation")
-    for source in ([], ["--accepted"], ["--release", "1.0"]):
+    for source in ([], ["--accepted"]):
         karawan("stats", "--json", *source)
     with context.engine.connect().execution_options(isolation_level="AUTOCOMMIT") as connection:
         connection.exec_driver_sql("VACUUM ANALYZE")

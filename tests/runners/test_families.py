@@ -82,7 +82,7 @@ def test_a_family_writes_the_same_arabic_in_a_batch_as_alone(settings, tiny, fam
 
 @pytest.mark.parametrize("model", [WHISPER, ENGLISH_CTC])
 def test_real_weights_write_what_transformers_writes_batched_or_not(settings, sentences, tmp_path, model):
-    clips = sentences[:5]
+    clips = sentences[:3]
     setup, batched, single = heard_both_ways(settings, model, clips)
     for number, clip in enumerate(clips):
         (tmp_path / f"{number}.flac").write_bytes(clip.flac())

@@ -89,7 +89,10 @@ def omni_llm(_folder):
     processor = hf.OmniASRProcessor(hf.OmniASRFeatureExtractor(), tokenizer, template)
     text = TEXT | {"vocab_size": len(tokenizer)}
     config = hf.OmniASRConfig(audio_config=WAVES, text_config=text, audio_token_id=4, **LOUD)
-    return hf.OmniASRForConditionalGeneration(config), processor
+    model = hf.OmniASRForConditionalGeneration(config)
+    # A random model would mostly write what decodes to nothing: the special tokens and the space.
+    model.generation_config.suppress_tokens = list(range(len(tokenizer) - len(LETTERS)))
+    return model, processor
 
 
 def qwen(_folder):

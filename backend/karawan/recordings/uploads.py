@@ -9,7 +9,7 @@ import uuid
 from dataclasses import dataclass, replace
 from datetime import timedelta
 
-from sqlalchemy import bindparam, func, select
+from sqlalchemy import bindparam, func, insert, select
 from sqlalchemy.orm import Session
 
 from karawan.accounts.models import Consent, Speaker
@@ -41,6 +41,7 @@ _KNOWN = select(
     select(SealKey.secret).scalar_subquery(),
     select(Dialect.country_code).join(Speaker).where(Speaker.id == bindparam("speaker_id")).scalar_subquery(),
 )
+_INSERT = insert(Recording)
 
 
 @dataclass(frozen=True)
@@ -70,30 +71,31 @@ def receive(session: Session, storage: Storage, speaker: Speaker, take: Take) ->
         raise Forbidden("Read and accept the consent form before you record.")
     seals.check(seal_key, take.offer)
     edited_text = _edit(take)
-    recording = Recording(
-        id=uuid.uuid4(),
-        speaker_id=speaker.id,
-        country_code=country,
-        variety=take.offer.variety,
-        upload_id=take.upload_id,
-        prompt_id=prompt_id,
-        consent_id=consent_id,
-        shown_text=take.offer.text,
-        edited_text=edited_text,
-        transcript=forms.transcript(edited_text or take.offer.text),
-        original_key=files.original_key(speaker.id, take.sha256),
-        original_sha256=take.sha256,
-        codec=_codec_of_whole(take),
-        trim_start_ms=take.trim_start_ms,
-        trim_end_ms=take.trim_end_ms,
-    )
+    recording_id, key = uuid.uuid4(), files.original_key(speaker.id, take.sha256)
+    row = {
+        "id": recording_id,
+        "speaker_id": speaker.id,
+        "country_code": country,
+        "variety": take.offer.variety,
+        "upload_id": take.upload_id,
+        "prompt_id": prompt_id,
+        "consent_id": consent_id,
+        "shown_text": take.offer.text,
+        "edited_text": edited_text,
+        "transcript": forms.transcript(edited_text or take.offer.text),
+        "original_key": key,
+        "original_sha256": take.sha256,
+        "codec": _codec_of_whole(take),
+        "trim_start_ms": take.trim_start_ms,
+        "trim_end_ms": take.trim_end_ms,
+    }
     # The file goes first: a crash may leave a file with no row, but never a row with no file.
-    storage.put(recording.original_key, take.content)
-    session.add(recording)
+    storage.put(key, take.content)
+    session.connection().execute(_INSERT, row)
     if take.replaces:
         own.supersede(session, speaker, take.replaces)
-    jobs.enqueue(session, "recordings.derive", Queue.AUDIO, recording_id=str(recording.id))
-    return recording.id
+    jobs.enqueue(session, "recordings.derive", Queue.AUDIO, recording_id=str(recording_id))
+    return recording_id
 
 
 def hold(session: Session, speaker_id: uuid.UUID) -> None:
