@@ -1,6 +1,5 @@
 import gc
 import socket
-import sys
 from contextlib import nullcontext
 from typing import Annotated
 
@@ -46,8 +45,6 @@ def serve(
         for user_name, link in links.items():
             typer.echo(f"Sign in once as {user_name}: {link}")
         typer.echo(f"Karawan is at {address}, with its data in {settings.data_dir}")
-        # A request takes the interpreter back after each query, and by default a busy job keeps it 5 ms.
-        sys.setswitchinterval(0.0005)
         with nullcontext() if settings.redis_url else working(context):
             uvicorn.Server(server).run([listener])
 

@@ -15,8 +15,6 @@ from karawan.runtime import housekeeping
 from karawan.runtime.execution import execute, unattended
 
 _POLL_S = 1.0
-# The request that queued a job has yet to answer, and the two share one interpreter.
-_GIVE_WAY_S = 0.02
 
 logger = logging.getLogger(__name__)
 
@@ -43,8 +41,8 @@ def working(context: Context) -> Iterator[None]:
                 due = []
                 if not stopping.is_set():
                     logger.exception("The %s worker could not reach its jobs", queue)
-            if not due and wake[queue].wait(_POLL_S):
-                time.sleep(_GIVE_WAY_S)
+            if not due:
+                wake[queue].wait(_POLL_S)
 
     def tidy() -> None:
         while not stopping.wait(housekeeping.EVERY_S):
