@@ -1,7 +1,9 @@
 """The commands that need no database, and outside test sets."""
 
 import json
+import shutil
 import signal
+from pathlib import Path
 
 import pytest
 
@@ -128,6 +130,8 @@ def test_outside_sets_are_ranked_by_their_mean_and_broken_down_by_any_field(
         *(f"/sada/evaluation/{each}" for each in ("groups", "comparison", "errors")),
     ]:
         assert admin.get(f"/test-sets{page}").status_code == 200
+    compared = admin.get("/test-sets/sada/evaluation/comparison/comparison.json").json()
+    assert [row["group"] for row in compared] == ["Pooled"]
 
     karawan("test-sets", "remove", "sada")
     assert len(list(context.storage.keys_under("test-sets"))) == 1
@@ -140,3 +144,36 @@ def test_a_set_with_an_unreadable_file_is_not_added(karawan, context, tmp_path):
     )
     assert karawan("test-sets", "list", "--json").stdout == "[]\n"
     assert list(context.storage.keys_under("test-sets")) == []
+
+
+def send_set(admin, folder, lines):
+    (folder / "set").mkdir(exist_ok=True)
+    (folder / "set" / "show.flac").write_bytes(Babble(2).flac())
+    (folder / "set" / "test.jsonl").write_text(jsonl(lines))
+    with Path(shutil.make_archive(folder / "bundle", "zip", folder, "set")).open("rb") as bundle:
+        return admin.post("/test-sets", data={"name": "mgb"}, files={"file": bundle})
+
+
+def test_a_set_of_segments_comes_through_the_page_and_takes_its_own_manifest_back(
+    context, client, make, run_jobs, tmp_path
+):
+    admin = client(make.user("admin"))
+    assert "not a ZIP file" in admin.post("/test-sets", data={"name": "mgb"}, files={"file": b"no"}).text
+    (tmp_path / "other.flac").write_bytes(Babble(1).flac())
+    send_set(admin, tmp_path, [{"audio_filepath": str(tmp_path / "other.flac"), "text": "لا"}])
+    run_jobs()
+    assert "Line 1 names audio outside the ZIP file" in admin.get("/test-sets").text
+    assert list(context.storage.keys_under("")) == []
+
+    lines = [
+        {"audio_filepath": "show.flac", "offset": offset, "duration": 1, "text": "نعم", "pred_text": heard}
+        for offset, heard in enumerate(["نعم", "لا"])
+    ]
+    assert "Waiting its turn" in send_set(admin, tmp_path, lines).text
+    run_jobs()
+    assert len(list(context.storage.keys_under(""))) == 2
+    admin.post(
+        "/test-sets/mgb/evaluation/uploads", data={"model": "mine"}, files={"file": jsonl(lines).encode()}
+    )
+    run_jobs()
+    assert admin.get("/test-sets/leaderboard.json").json()[0]["wer"] == 50

@@ -72,6 +72,18 @@ def test_each_breakdown_counts_its_own_recordings(target, admin):
     assert rates(admin, "groups/by-gender") == {"female": 25, "male": 50}
     assert rates(admin, "groups/by-age-group") == {"twenties": 50}
     assert rates(admin, "groups/by-noise") == {"clean": 100 * 17 / 32, "noise": 100}
+    assert rates(admin, "groups/length") == {"0": 62.5}
+
+
+def test_rare_words_are_scored_apart_from_common_ones(context, admin, run_jobs):
+    items = [item("a", "يا جماعة"), item("b", "يا ناس"), item("c", "يا ناس")]
+    upload(context, publish(context, "1.0", items), "weak", items, ["يا جماعه", "يا ناس طيبين", "يا"])
+    run_jobs()
+    rows = admin.get(f"{HOME}/groups/word-frequency.json").json()
+    assert [(row["name"], row["wer"], row["cer"]) for row in rows] == [
+        ("Used once", 200 / 3, 400 / 11),
+        ("Used 2 to 9 times", 0, 0),
+    ]
 
 
 def test_a_printed_table_marks_the_best_the_worst_and_few_speakers(target, admin):
@@ -101,8 +113,14 @@ def test_errors_are_analysed_by_dialect_with_their_audio(context, target, admin)
 
 def test_the_trend_follows_a_model_across_releases(context, target, admin, run_jobs):
     upload(context, publish(context, "1.1", ITEMS[:1]), "weak", ITEMS[:1], [SAID])
+    with context.transaction() as session:
+        session.execute(update(Release).filter_by(version="1.1").values(revision=2))
     run_jobs()
-    assert rates(admin, "trend/trend") == {"1.0": 68.75, "1.1": 0}
+    rows = admin.get(f"{HOME}/trend/trend.json").json()
+    assert [(row["name"], row["release_revision"], row["wer"]) for row in rows if row["model"] == "weak"] == [
+        ("1.0", 0, 68.75),
+        ("1.1 (revision 2)", 2, 0),
+    ]
 
 
 @pytest.mark.parametrize("language", ["ar", "en"])
@@ -178,4 +196,5 @@ def test_a_withdrawn_voice_is_forgotten_and_published_scores_stay(context, targe
         0,
     )
     assert "was scored on revision 0" in admin.get(HOME).text
+    assert "weak (uploaded) (revision 0)" in admin.get(f"{HOME}/countries/dialectal.tex").text
     assert admin.get(f"{HOME}/comparison/comparison.json").json()[1]["speakers"] == 4

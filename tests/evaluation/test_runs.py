@@ -166,3 +166,10 @@ def test_a_name_may_carry_a_revision_and_options():
     assert model.name == "facebook/seamless-m4t-v2-large@abc1?language=arz"
     assert (model.family, model.revision, model.language) == ("seamless", "abc1", "arz")
     assert catalogue.parse("/models/my model.nemo?lm=/models/4.arpa").lm == "/models/4.arpa"
+
+
+def test_a_model_that_runs_its_own_code_is_refused_at_once_without_a_commit(client, make, karawan):
+    model, admin = "asafaya/hubert-large-arabic-transcribe", client(make.user("admin"))
+    assert f"{model}@COMMIT" in admin.post("/models", data={"others": model}).text
+    assert f"{model}@COMMIT" in karawan("release", "create", "1", "--model", model, ok=False).stderr
+    assert admin.post("/models", data={"others": f"{model}@{'0' * 40}"}).status_code == 200

@@ -12,7 +12,8 @@ from karawan.accounts.models import Speaker, User
 from karawan.core import jobs
 from karawan.core.database import Base, now
 from karawan.core.models import Queue
-from karawan.evaluation.models import Hypothesis, Recognizer
+from karawan.evaluation.models import Hypothesis, Recognizer, Score
+from karawan.evaluation.targets import ReleaseSplit
 from karawan.publishing import archives, verifying
 from karawan.publishing.formats import FORMATS
 from karawan.recordings import files, seals, uploads
@@ -22,6 +23,7 @@ from karawan.stats import cache, sources
 from tests.releases.helpers import contents, cut, export, items, judge, lines, release, voice, withdraw
 from tests.support.factory import wav
 from tests.support.processes import eventually
+from tests.support.speech import upload
 
 NAME, ALIAS, SENTENCE, HEARD = "اسم لا يتكرر", "لقب لا يتكرر", "جملة قالها وحده", "ما سمعه النموذج"
 
@@ -208,3 +210,15 @@ def test_a_deleted_takes_files_go_unless_something_holds_them(context, make, run
         jobs.enqueue(session, "privacy.erase_recording", recording_id=str(recording.id))
     run_jobs()
     assert len(list(context.storage.keys_under(""))) == (2 if holder else 0)
+
+
+def test_scores_by_gender_go_when_a_withdrawal_hides_it(context, make, session, run_jobs):
+    speakers = [voice(make, gender="female") for _ in range(6)]
+    cut(context)
+    recordings = [{"recording_id": each} for each in items(context)]
+    upload(context, ReleaseSplit(release(context)), "mine", recordings, ["نعم"] * 6)
+    run_jobs()
+    withdraw(context, speakers[0])
+    before = set(session.scalars(select(Score.field)))
+    withdraw(context, speakers[1])
+    assert before - set(session.scalars(select(Score.field))) == {"gender"}

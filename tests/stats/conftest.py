@@ -1,8 +1,8 @@
 import pytest
 
 from karawan.releases import versions
+from karawan.releases.labels import Labels
 from karawan.stats import cache
-from karawan.stats.labels import Labels
 from karawan.stats.report import Report
 from karawan.stats.sources import Live
 

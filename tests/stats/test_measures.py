@@ -11,8 +11,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from karawan.releases.labels import Labels
 from karawan.stats import history, standing
-from karawan.stats.labels import Labels
 from karawan.stats.measures import meaning, outliers, words
 from karawan.stats.measures.clips import Clip, Sentence, Voice
 

@@ -167,3 +167,11 @@ def test_a_release_is_described_as_it_was_frozen(context, make, publish, session
     for_the_datasheet = composition.tables(session, one)
     assert list(for_the_datasheet) == ["dialectal-speech", "gender", "age", "domains"]
     assert all(list(map(list, table.rows)) == found[name] for name, table in for_the_datasheet.items())
+
+
+def test_each_dialect_shows_its_sentence_of_median_length(make, tables):
+    speaker = make.speaker("EG")
+    for text in ["واحد", "واحد اثنين ثلاثة أربعة", "واحد اثنين"]:
+        make.recording(speaker, text=text)
+    make.recording(make.speaker("SA"), variety="msa")
+    assert tables()["samples"] == [["Egypt", "واحد اثنين"]]

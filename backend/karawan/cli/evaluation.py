@@ -107,6 +107,9 @@ def leaderboard(
         if release:
             target = ReleaseSplit(versions.published(session, release), Split(split))
             rows = [entry.as_dict() for entry in leaderboard.entries(session, target)]
+            for row in rows:
+                if (scored := row["release_revision"]) != target.release.revision:
+                    say(f"{row['model']} was scored on revision {scored}, before a withdrawal.")
         else:
             sets = [outside.get(session, name) for name in test_set or ()]
             rows = [standing.as_dict() for standing in leaderboard.standings(session, sets)]

@@ -96,8 +96,8 @@ def report(
 ) -> None:
     """Write every report to a folder."""
     from karawan.evaluation.reports import pages
-    from karawan.evaluation.reports.labels import Labels
     from karawan.evaluation.reports.view import Choices, View
+    from karawan.releases.labels import Labels
 
     with campaign() as context, context.transaction() as session:
         choices = Choices(model_name(model), model_name(other), subset or "", dialect)

@@ -3,6 +3,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from karawan.cli.evaluation import model_name
 from karawan.cli.shared import AsJson, campaign, finish, print_json, print_table, progress, say
 from karawan.errors import Invalid
 
@@ -33,7 +34,7 @@ def preview(
     """Show what a release would hold if it were cut now, and what it would leave out."""
     from karawan.publishing import describing
     from karawan.releases import building, versions
-    from karawan.stats.labels import Labels
+    from karawan.releases.labels import Labels
 
     with campaign() as context, context.transaction() as session:
         train_share = versions.chosen_train_share(session, _share(train_percent))
@@ -62,15 +63,18 @@ def create(
     other_voices: OtherVoices = False,
 ) -> None:
     """Freeze the accepted recordings as a release, and evaluate the baseline models on it."""
+    from karawan.evaluation import catalogue
     from karawan.releases import summary, versions
 
+    # Read now, since a mistyped name could not be mended once the release is published.
+    models = [catalogue.runnable(model_name(each)) for each in model or ()]
     with campaign() as context:
         with context.transaction() as session:
             release = versions.create(
                 session,
                 None,
                 version,
-                models=model or [],
+                models=models,
                 evaluate=not no_evaluation,
                 train_share=_share(train_percent),
                 other_voices=other_voices,
@@ -183,7 +187,7 @@ def _share(percent: float | None) -> float | None:
 
 def _outline(session: "Session", summary: "Summary") -> str:
     from karawan.publishing import describing
-    from karawan.stats.labels import Labels
+    from karawan.releases.labels import Labels
 
     total, left_out = summary.total, sum(summary.exclusions.values())
     figures = f"Recordings: {total.recordings:,}. Speakers: {total.speakers:,}. "

@@ -74,8 +74,8 @@ def _measure_semantics(context: "Context", source: "Source") -> None:
 
 
 def _report(session: "Session", source: "Source", language: str) -> "Report":
+    from karawan.releases.labels import Labels
     from karawan.stats import cache
-    from karawan.stats.labels import Labels
     from karawan.stats.report import Report
     from karawan.web.languages import translations
 

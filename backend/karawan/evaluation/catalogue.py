@@ -31,6 +31,11 @@ class Model:
     language: str | None = None
     lm: str | None = None
 
+    @property
+    def needs_commit(self) -> bool:
+        """Loading a SpeechBrain model runs its code, so it must not change under us."""
+        return self.family == "speechbrain" and not re.fullmatch("[0-9a-f]{40}", self.revision or "")
+
 
 @cache
 def listed() -> tuple[Model, ...]:
@@ -56,3 +61,16 @@ def parse(name: str) -> Model:
         language=parts["language"],
         lm=parts["lm"] or model.lm,
     )
+
+
+def runnable(name: str) -> str:
+    """Return a model's proper name, or refuse at once one that its runner would refuse later."""
+    model = parse(name)
+    if model.needs_commit:
+        raise Invalid(
+            "Loading %(model)s runs its code. Copy the full id of a commit that you trust from %(page)s, "
+            "and name the model as %(model)s@COMMIT.",
+            model=model.source,
+            page=f"{_HUB_PAGE}{model.source}/commits",
+        )
+    return model.name

@@ -5,7 +5,7 @@ from collections.abc import Collection
 from sqlalchemy import delete, func, select
 from sqlalchemy.orm import Session
 
-from karawan.evaluation.models import Hypothesis, SpeakerScore, WorstClip
+from karawan.evaluation.models import Evaluation, Hypothesis, Score, SpeakerScore, WorstClip
 from karawan.evaluation.targets import is_among
 
 _LOCK = func.hashtextextended("evaluation erasure", 0)
@@ -21,6 +21,12 @@ def forget(session: Session, audio_sha256s: Collection[str]) -> None:
     for table in (Hypothesis, WorstClip):
         session.execute(delete(table).where(is_among(table.audio_sha256, audio_sha256s)))
     session.execute(delete(SpeakerScore).where(SpeakerScore.audio_sha256s.overlap(list(audio_sha256s))))
+
+
+def forget_demographics(session: Session, release_id: int) -> None:
+    """Delete a release's scores by age and gender, whose counts could give away what it now hides."""
+    own = Score.evaluation_id.in_(select(Evaluation.id).filter_by(release_id=release_id))
+    session.execute(delete(Score).where(own, Score.field.in_(["gender", "age_group"])))
 
 
 def hold_off(session: Session) -> None:

@@ -84,7 +84,8 @@ def _index(clips: Sequence[Clip]) -> dict[str, set[str]]:
 
 def _match(index: Mapping[str, set[str]], line: manifests.Line) -> str | None:
     sha256, name, path = (str(line.get(field) or "") for field in ("sha256", "id", "audio_filepath"))
-    candidates = [index[each] for each in (sha256, path, name, _stem(path)) if each and each in index]
+    names = (sha256, line.audio_name, path, name, _stem(path))
+    candidates = [index[each] for each in names if each and each in index]
     for found in candidates:
         if len(found) == 1:
             return next(iter(found))

@@ -7,8 +7,18 @@ from dataclasses import replace
 
 from karawan.core import jobs
 from karawan.core.models import Queue
-from karawan.errors import Conflict, Unavailable
-from karawan.evaluation import catalogue, efficiency, hypotheses, publishing, runs, targets, transcription
+from karawan.errors import Conflict, Unavailable, UserError
+from karawan.evaluation import (
+    bundles,
+    catalogue,
+    efficiency,
+    hypotheses,
+    outside,
+    publishing,
+    runs,
+    targets,
+    transcription,
+)
 from karawan.evaluation.models import Evaluation, Recognizer
 from karawan.evaluation.targets import Clip, ReleaseSplit, Target
 from karawan.evaluation.transcription import Transcriber
@@ -88,6 +98,17 @@ def score(run: jobs.Run, evaluation_id: int, recognizer_id: int) -> None:
     with run.context.transaction() as session:
         if evaluation := session.get(Evaluation, evaluation_id, with_for_update={"key_share": True}):
             publishing.publish(session, evaluation, recognizer_id)
+
+
+def unpack(run: jobs.Run, name: str, key: str, normalizer: str) -> None:
+    """Register an uploaded test set. Its ZIP file is kept only while another attempt could succeed."""
+    try:
+        with bundles.unpacked(run.context.storage, key) as listed:
+            outside.register(run.context, name, listed, normalizer, lambda n: run.report(n, len(listed)))
+    except UserError:
+        run.context.storage.delete(key)
+        raise
+    run.context.storage.delete(key)
 
 
 def discard(run: jobs.Run, folder: str) -> None:

@@ -47,6 +47,12 @@ class Line:
         return value if 0 <= value < math.inf else None
 
     @property
+    def audio_name(self) -> str:
+        """The path as it is written, with any `offset`, which tells the segments of one file apart."""
+        path, offset = storable(self.get("audio_filepath") or ""), self.seconds("offset")
+        return path if offset is None else f"{path}@{offset:.3f}"
+
+    @property
     def speaker(self) -> str:
         return next((storable(each) for each in map(self.get, SPEAKER_FIELDS) if each not in (None, "")), "")
 

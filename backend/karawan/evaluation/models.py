@@ -94,7 +94,7 @@ class OutsideClip(Base):
 
     set_id: Mapped[int] = mapped_column(ForeignKey("outside_set.id", ondelete="CASCADE"), primary_key=True)
     line: Mapped[int] = mapped_column(primary_key=True)
-    # As the manifest gave it.
+    # As the manifest gave it, with any offset.
     path: Mapped[str]
     sha256: Mapped[str] = mapped_column(index=True)
     sample_count: Mapped[int]

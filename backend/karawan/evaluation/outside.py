@@ -1,6 +1,5 @@
 """Test sets that were made elsewhere. Their audio is copied into storage, where every worker finds it."""
 
-import hashlib
 import os
 import re
 import uuid
@@ -23,6 +22,7 @@ from karawan.errors import N_, Conflict, Invalid, NotFound, UserError
 from karawan.evaluation import manifests, targets
 from karawan.evaluation.models import OutsideClip, OutsideSet
 from karawan.evaluation.segments import Segment
+from karawan.recordings.files import checksum
 
 MAX_FIELD_VALUES = 100
 MAX_LABEL_LENGTH = 100
@@ -36,10 +36,8 @@ def register(
     context: Context, name: str, segments: Sequence[Segment], normalizer: str, report: Callable[[int], None]
 ) -> OutsideSet:
     """Add a set whole or not at all, since scores on part of one could not be compared with anyone's."""
-    if not _NAME.fullmatch(name):
-        raise Invalid("A test set's name is up to 40 Latin letters, digits, dots and hyphens.")
     with context.transaction() as session:
-        _check_is_free(session, name)
+        check_name(session, name)
     rows = _rows(segments)
     folder = f"test-sets/{uuid.uuid4().hex}"
     try:
@@ -47,7 +45,7 @@ def register(
         speakers = {row["speaker"] for row in rows}
         with context.transaction() as session:
             take_turn(session, "outside sets")
-            _check_is_free(session, name)
+            check_name(session, name)
             outside_set = OutsideSet(
                 name=name,
                 normalizer=normalizer,
@@ -86,7 +84,9 @@ def remove(session: Session, by: User | None, outside_set: OutsideSet) -> int:
     return jobs.enqueue(session, "evaluation.discard", folder=outside_set.folder).id
 
 
-def _check_is_free(session: Session, name: str) -> None:
+def check_name(session: Session, name: str) -> None:
+    if not _NAME.fullmatch(name):
+        raise Invalid("A test set's name is up to 40 Latin letters, digits, dots and hyphens.")
     if session.scalar(select(exists().where(func.lower(OutsideSet.name) == name.lower()))):
         raise Conflict("There is already a test set %(name)s.", name=name)
 
@@ -101,7 +101,7 @@ def _rows(segments: Sequence[Segment]) -> list[dict[str, Any]]:
     return [
         {
             "line": line.number,
-            "path": line.text("audio_filepath"),
+            "path": line.audio_name,
             "text": line.text("text"),
             "speaker": line.speaker[: 3 * MAX_LABEL_LENGTH],
             "labels": {
@@ -134,9 +134,9 @@ def _copy(
         try:
             sound = segment.sound()
         except UserError as error:
-            return f"{segment.path}: {error}"
+            return f"{segment.line.audio_name}: {error}"
         flac = conversion.to_flac(sound)
-        sha256 = hashlib.sha256(flac).hexdigest()
+        sha256 = checksum(flac)
         storage.put(targets.outside_audio_key(folder, sha256), flac)
         return {"sha256": sha256, "sample_count": len(sound.samples)}
 

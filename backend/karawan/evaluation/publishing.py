@@ -10,7 +10,8 @@ from sqlalchemy.orm import Session
 
 from karawan.arabic.normalizers import NORMALIZERS
 from karawan.core.database import now
-from karawan.evaluation import erasure, hypotheses, targets
+from karawan.evaluation import difficulty, erasure, hypotheses, targets
+from karawan.evaluation.difficulty import FREQUENCY, LENGTH
 from karawan.evaluation.groups import GAP, SPOKEN, Group
 from karawan.evaluation.models import Confusion, Evaluation, Score, SpeakerScore, WorstClip
 from karawan.evaluation.targets import Clip
@@ -42,10 +43,8 @@ def publish(session: Session, evaluation: Evaluation, recognizer_id: int) -> Non
     heard, normalize = hypotheses.stored(session, recognizer_id, target), NORMALIZERS[target.normalizer]
     scored = []
     for clip in target.clips(session):
-        said, written = (
-            normalize(clip.text),
-            normalize(heard[clip.sha256].text if clip.sha256 in heard else ""),
-        )
+        said = normalize(clip.text)
+        written = normalize(heard[clip.sha256].text) if clip.sha256 in heard else ""
         scored.append(Scored(clip, said, written, count(said, written)))
     transcribed = [each for each in scored if each.clip.sha256 in heard]
 
@@ -90,6 +89,8 @@ def _figures(scored: Sequence[Scored]) -> dict[Group, Figure]:
         summed = total(counts)
         for group in groups:
             members[group].append((speaker, summed))
+    for group, speaker, counted in _by_difficulty(scored):
+        members[group].append((speaker, counted))
     tallies: dict[Group, BySpeaker] = {group: figures.by_speaker(each) for group, each in members.items()}
     found = {group: figures.pooled(each) for group, each in tallies.items()}
     dialectal, accented = SPOKEN
@@ -97,6 +98,14 @@ def _figures(scored: Sequence[Scored]) -> dict[Group, Figure]:
         if group[:2] == (dialectal, "country") and (other := tallies.get(group._replace(subset=accented))):
             found[group._replace(subset=GAP)] = figures.difference(counts_of, other)
     return with_means(found)
+
+
+def _by_difficulty(scored: Sequence[Scored]) -> Iterator[tuple[Group, str, Counts]]:
+    bands = difficulty.frequency_bands(each.said for each in scored)
+    for clip, said, written, counts in scored:
+        yield Group(clip.subset, LENGTH, difficulty.band(LENGTH, clip.seconds)), clip.speaker, counts
+        for code, part in difficulty.by_frequency(said, written, bands).items():
+            yield Group(clip.subset, FREQUENCY, code), clip.speaker, part
 
 
 def _speaker_rows(scored: Sequence[Scored]) -> Iterator[Row]:

@@ -53,7 +53,7 @@ def chosen(session: Session) -> Sequence[Baseline]:
 
 def choose(session: Session, by: User | None, models: Sequence[str], *, on_dev: bool) -> None:
     """Set the models that each new release runs. With none, it runs the default for its device."""
-    names = sorted({catalogue.parse(model).name for model in models})
+    names = sorted(set(map(catalogue.runnable, models)))
     take_turn(session, "evaluations")
     session.execute(delete(Baseline))
     session.add_all(Baseline(model=name, on_dev=on_dev) for name in names)
@@ -81,7 +81,7 @@ def request(session: Session, by: User | None, target: Target, model: str) -> Ev
 
 def queue(session: Session, target: Target, model: str, parent: jobs.Run | None = None) -> Evaluation:
     """Queue a model, unless it is under way. One that failed goes on, and one that ended is run anew."""
-    evaluation = find_or_add(session, target, catalogue.parse(model).name, uploaded=False)
+    evaluation = find_or_add(session, target, catalogue.runnable(model), uploaded=False)
     (state,) = progress(session, [evaluation])
     if state.failed:
         retry(session, evaluation)

@@ -19,7 +19,7 @@ from karawan.privacy.models import Removal
 from karawan.publishing import archives, snapshots
 from karawan.recordings import files
 from karawan.recordings.models import Recording, Tally
-from karawan.releases import revising
+from karawan.releases import revising, summary
 from karawan.releases.models import Release, ReleaseItem
 from karawan.stats import cache
 
@@ -56,12 +56,8 @@ def withdraw(session: Session, by: User | None, speaker: Speaker) -> Removal:
     heard = [*(take.audio_sha256 for take in takes), *(item.sha256 for item in released)]
     erasure.forget(session, set(filter(None, heard)))
     cache.forget(session)
-    revised = revising.remove(session, ids)
-    snapshots.unseal(session, [release.id for release in revised])
-    folders = [
-        *map(files.speaker_folder, ids),
-        *archives.retire(session, [release.id for release in revised]),
-    ]
+    revised = _revise_releases(session, ids)
+    folders = [*map(files.speaker_folder, ids), *archives.retire(session, [each.id for each in revised])]
     _drop_jobs(session, [take.id for take in takes])
     bury(session, [speaker.source_hash, *(take.original_sha256 for take in takes)])
     if speaker.user:
@@ -92,6 +88,17 @@ def erase_account(session: Session, by: User | None, user: User) -> None:
 def bury(session: Session, hashes: Iterable[str | None]) -> None:
     if rows := [{"hash": each} for each in hashes if each]:
         session.execute(insert(Tombstone).on_conflict_do_nothing(), rows)
+
+
+def _revise_releases(session: Session, speaker_ids: Sequence[uuid.UUID]) -> Sequence[Release]:
+    holding = session.scalars(revising.holding(speaker_ids))
+    hidden = {release.id: set(summary.of(release).hidden_dialects) for release in holding}
+    revised = revising.remove(session, speaker_ids)
+    snapshots.unseal(session, [release.id for release in revised])
+    for release in revised:
+        if set(summary.of(release).hidden_dialects) - hidden[release.id]:
+            erasure.forget_demographics(session, release.id)
+    return revised
 
 
 def _drop_jobs(session: Session, recording_ids: Sequence[uuid.UUID]) -> None:

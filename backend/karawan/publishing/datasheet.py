@@ -12,12 +12,12 @@ from karawan.publishing import citing, describing
 from karawan.publishing.terms import TERMS
 from karawan.releases import anonymity
 from karawan.releases import summary as summaries
+from karawan.releases.labels import Labels
 from karawan.releases.models import Release
 from karawan.releases.options import CreditOptions
 from karawan.releases.summary import Summary
 from karawan.reporting.tables import Cell, Table, markdown_text, to_markdown
 from karawan.stats import cache, composition
-from karawan.stats.labels import Labels
 from karawan.stats.sources import Frozen
 
 
@@ -189,6 +189,8 @@ def _limits(labels: Labels) -> Points:
     return Points(
         [
             _("The speech is read, so it is slower and more even than conversation."),
+            _("Most of it is calm and recorded in quiet, so it says little about emotion or noise."),
+            _("Countries differ in their domains, which alone can make one country's speech easier."),
             _("Speakers chose to take part, and are no fair sample of a country, a gender or an age."),
             _("Speakers state their own dialect. An imported corpus has the one that the team gave it."),
             _("Dialects have no standard spelling, so a sound alternative spelling counts as an error."),

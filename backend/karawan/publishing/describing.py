@@ -5,23 +5,16 @@ Splits keep their English names in every language, as in the files.
 
 from collections.abc import Collection, Iterator
 
-from karawan.errors import N_
 from karawan.releases.eligibility import EXCLUSIONS
+from karawan.releases.labels import SUBSETS, Labels
 from karawan.releases.models import Split, Subset
 from karawan.releases.summary import Amount, Changes, Summary
 from karawan.reporting.tables import Cell, Table
-from karawan.stats.labels import Labels
 
 # A split with less than either of these is called thin.
 THIN_SPEAKERS, THIN_MINUTES = 5, 10
 # A country is called uneven where test is further than this from half, in percentage points.
 UNEVEN_POINTS = 5
-
-SUBSETS = {
-    Subset.DIALECTAL: N_("Dialectal speech"),
-    Subset.ACCENTED: N_("Accented Standard and Classical speech"),
-    Subset.NOISE: N_("The noise set"),
-}
 
 
 def splits(summary: Summary, labels: Labels) -> list[Table]:

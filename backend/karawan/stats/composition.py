@@ -1,41 +1,25 @@
 """What a corpus is made of: its speech, its speakers and its domains. The datasheet shows these too."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 
 from sqlalchemy.orm import Session
 
-from karawan.accounts.models import AgeGroup, Gender
-from karawan.errors import N_
 from karawan.releases import anonymity
+from karawan.releases.labels import SUBSETS, Labels
 from karawan.releases.models import Release, Subset
 from karawan.reporting.charts import Bars, Heatmap, Series
 from karawan.reporting.exhibits import Exhibit
 from karawan.reporting.tables import Cell, Table
 from karawan.stats import sources, standing, summary
-from karawan.stats.labels import Labels
 from karawan.stats.measures.clips import grouped
 from karawan.stats.measures.speech import Speech, together
 from karawan.stats.summary import UNKNOWN, Composition, Counts
 
-_SUBSETS = {
-    Subset.DIALECTAL: N_("Dialectal speech"),
-    Subset.ACCENTED: N_("Accented Standard and Classical speech"),
-    Subset.NOISE: N_("The noise set"),
-}
-_GENDERS = {Gender.FEMALE: N_("Female"), Gender.MALE: N_("Male"), Gender.OTHER: N_("Other gender")}
-_AGES = dict(zip(AgeGroup, ("<20", "20–29", "30–39", "40–49", "50–59", "60+"), strict=True))
 
-
-def tables(
-    session: Session, release: Release, language: str = "en", translate: Callable[[str], str] = str
-) -> dict[str, Table]:
-    """Return a release's tables by name, leaving out those with no rows.
-
-    The names are `dialectal-speech`, `accented-speech`, `noise-speech`, `gender`, `age`, `domains` and
-    `domain-coverage`. No cache is used, so a build or a withdrawal may call this before it commits.
-    """
-    source, labels = sources.Frozen(release.id), Labels.load(session, language, translate)
-    return tables_of(summary.composition(source, sources.clips(session, source)), labels)
+def tables(session: Session, release: Release) -> dict[str, Table]:
+    """Return a release's tables in English, by name and without those that have no rows. No cache is used."""
+    source = sources.Frozen(release.id)
+    return tables_of(summary.composition(source, sources.clips(session, source)), Labels.load(session))
 
 
 def tables_of(made_of: Composition, labels: Labels) -> dict[str, Table]:
@@ -45,13 +29,13 @@ def tables_of(made_of: Composition, labels: Labels) -> dict[str, Table]:
 
 def speech(made_of: Composition, labels: Labels) -> list[Exhibit]:
     """The paper's Tables 2 and 3."""
-    subsets = [subset for subset in _SUBSETS if subset is not Subset.NOISE or subset in made_of.speech]
+    subsets = [subset for subset in SUBSETS if subset is not Subset.NOISE or subset in made_of.speech]
     return [_speech(subset, made_of.speech.get(subset, {}), labels) for subset in subsets]
 
 
 def _speech(subset: Subset, dialects: Mapping[str, Speech], labels: Labels) -> Exhibit:
     _ = labels.gettext
-    title = _(_SUBSETS[subset])
+    title = _(SUBSETS[subset])
     header = [_("Country"), _("Sub-dialect"), _("Speakers"), _("Utterances"), _("Hours")]
     header += [_("Shortest (s)"), _("Mean (s)"), _("Longest (s)")]
     header += [_("Words per utterance"), _("Words per second")]
@@ -95,15 +79,9 @@ def _figures(part: Speech) -> list[Cell]:
 def speakers(made_of: Composition, labels: Labels) -> list[Exhibit]:
     """The paper's Figure 3, and the same for age."""
     _ = labels.gettext
-    genders = {gender.value: _(name) for gender, name in _GENDERS.items()}
-    # In Arabic text, a bare "20–29" would be turned round.
-    ages = {
-        age.value: f"\u200e{years}\u200e" if labels.language == "ar" else years
-        for age, years in _AGES.items()
-    }
     return [
-        _shares("gender", _("Speakers by gender"), made_of.genders, genders, labels),
-        _shares("age", _("Speakers by age group"), made_of.ages, ages, labels),
+        _shares("gender", _("Speakers by gender"), made_of.genders, labels.genders, labels),
+        _shares("age", _("Speakers by age group"), made_of.ages, labels.ages, labels),
     ]
 
 

@@ -1,18 +1,17 @@
 """What deserves a second look: unusual recordings, and the reasons for rejections."""
 
-import uuid
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
-from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from karawan.errors import N_
+from karawan.releases.labels import Labels
 from karawan.reporting.charts import Bars, Heatmap, Point, Scatter, Series
 from karawan.reporting.exhibits import Exhibit
 from karawan.reporting.tables import Cell, Table
+from karawan.stats import sources
 from karawan.stats.history import Rejections
-from karawan.stats.labels import Labels
 from karawan.stats.measures import outliers
 from karawan.stats.sources import Source
 from karawan.stats.summary import Counts
@@ -40,10 +39,8 @@ def unusual(
     session: Session, source: Source, found: Sequence[outliers.Outlier], scope: Collection[str] | None
 ) -> list[Unusual]:
     """Return the outliers of the countries in `scope`, worst first, that are still in the source."""
-    allowed = {uuid.UUID(each.recording_id): each for each in found if scope is None or each.country in scope}
-    row = source.rows().c
-    texts = session.execute(select(row.id, row.text).where(row.id.in_(allowed)))
-    listed = [Unusual(allowed[recording_id], text) for recording_id, text in texts]
+    texts = sources.texts(session, source, (each.recording_id for each in found), scope)
+    listed = [Unusual(each, texts[each.recording_id]) for each in found if each.recording_id in texts]
     return sorted(listed, key=lambda each: (-each.outlier.score, each.outlier.recording_id))
 
 

@@ -9,11 +9,11 @@ from typing import Any
 from sqlalchemy.orm import Session
 
 from karawan.errors import N_
+from karawan.releases.labels import Labels
 from karawan.reporting.exhibits import Exhibit
 from karawan.reporting.tables import markdown_text, to_markdown
-from karawan.stats import composition, quality, semantics, standing, vocabulary
+from karawan.stats import composition, quality, semantics, sources, standing, vocabulary
 from karawan.stats.cache import Cached
-from karawan.stats.labels import Labels
 from karawan.stats.sources import Frozen, Source
 from karawan.stats.summary import Summary
 
@@ -83,7 +83,9 @@ class Report:
                 return composition.domains(made_of, labels)
             case Topic.WORDS:
                 makers = (vocabulary.richness, vocabulary.distinctive_words, vocabulary.shared_words)
-                return [make(lexicon, labels) for make in makers]
+                texts = sources.texts(self.session, self.source, summary.samples.values(), self.scope)
+                examples = vocabulary.samples(summary.samples, texts, labels)
+                return [*(make(lexicon, labels) for make in makers), examples]
             case Topic.SIMILARITY:
                 by_meaning = vocabulary.semantic_similarity(self.semantics, labels)
                 return [vocabulary.lexical_similarity(lexicon, labels), by_meaning]

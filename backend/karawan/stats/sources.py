@@ -1,5 +1,7 @@
 """What statistics can describe: the live corpus, its accepted part, or a release."""
 
+import uuid
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from functools import cache
 from typing import Any, ClassVar
@@ -123,6 +125,16 @@ def voices(source: Source, clips: list[Clip]) -> list[Voice]:
     return [
         voice._replace(gender=None, age_group=None) if voice.dialect in hidden else voice for voice in found
     ]
+
+
+def texts(
+    session: Session, source: Source, recording_ids: Iterable[str], scope: Collection[str] | None
+) -> dict[str, str]:
+    """Return, by id, the sentences of those recordings that are still in the source, and in `scope`."""
+    row = source.rows().c
+    query = select(row.id, row.country, row.text).where(row.id.in_(list(map(uuid.UUID, recording_ids))))
+    found = session.execute(query)
+    return {str(key): text for key, country, text in found if scope is None or country in scope}
 
 
 def dialect_sentences(session: Session, source: Source) -> dict[str, list[str]]:

@@ -4,11 +4,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import date
 
+from karawan.releases.labels import Labels
 from karawan.reporting.charts import Bars, Lines, Series
 from karawan.reporting.exhibits import Exhibit
 from karawan.reporting.tables import Cell, Table
 from karawan.stats.history import Progress
-from karawan.stats.labels import Labels
 from karawan.stats.summary import Composition, Totals
 
 

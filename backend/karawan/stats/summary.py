@@ -6,7 +6,8 @@ A summary holds codes and sums. Its size follows the number of dialects, not of 
 import math
 from collections import Counter
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from statistics import median_low
 
 from sqlalchemy.orm import Session
 
@@ -60,6 +61,8 @@ class Summary:
     outliers: list[outliers.Outlier]
     # None for a release, which holds no verdicts.
     rejections: dict[str, history.Rejections] | None
+    # For each dialect, the id of a recording whose sentence can stand as its example.
+    samples: dict[str, str] = field(default_factory=dict)
 
 
 def summarise(session: Session, source: sources.Source) -> Summary:
@@ -73,6 +76,7 @@ def summarise(session: Session, source: sources.Source) -> Summary:
         _counts((outlier.country, outlier.kind) for outlier in unusual),
         [outlier for group in alike for outlier in group[: outliers.KEPT]],
         history.rejections(session) if isinstance(source, sources.Live) else None,
+        samples(clips),
     )
 
 
@@ -115,6 +119,15 @@ def lexicon(clips: list[Clip]) -> Lexicon:
         [overlap for each in siblings for overlap in words.overlaps(each)],
         [distinction for each in siblings for distinction in words.distinctions(each)],
     )
+
+
+def samples(clips: list[Clip]) -> dict[str, str]:
+    """Choose each dialect's sentence of median length."""
+    dialectal = (clip for clip in clips if clip.sentence.subset == Subset.DIALECTAL)
+    return {
+        dialect: median_low((clip.sentence.words, clip.sentence.text, clip.id) for clip in part)[-1]
+        for dialect, part in grouped(dialectal, lambda clip: clip.voice.dialect).items()
+    }
 
 
 def _vocabularies(texts: Mapping[str, set[str]]) -> dict[str, Counter[str]]:

@@ -1,11 +1,13 @@
 """What a corpus says: the richness of its words, and how alike its dialects are."""
 
+from collections.abc import Mapping
+
 from karawan.errors import N_
+from karawan.releases.labels import Labels
 from karawan.reporting.charts import Bars, Heatmap, Series
 from karawan.reporting.exhibits import Exhibit
 from karawan.reporting.tables import Cell, Table
 from karawan.stats.cache import Cached
-from karawan.stats.labels import Labels
 from karawan.stats.measures import meaning, words
 from karawan.stats.measures.similarity import Similarity
 from karawan.stats.semantics import Semantics
@@ -87,6 +89,16 @@ def shared_words(lexicon: Lexicon, labels: Labels) -> Exhibit:
     chart = Bars(title, pairs, [Series(title, percents)], _("Percent of their joint vocabulary"))
     note = _("A sentence belongs to the sub-dialect of each speaker who read it.")
     return Exhibit("shared-words", Table(title, header, rows), chart, note)
+
+
+def samples(chosen: Mapping[str, str], texts: Mapping[str, str], labels: Labels) -> Exhibit:
+    """The paper's Table 6, without its translations."""
+    _ = labels.gettext
+    rows = [
+        [name, texts[chosen[code]]] for code, name in labels.named(chosen).items() if chosen[code] in texts
+    ]
+    table = Table(_("Sample sentences"), [_("Dialect"), _("Text")], rows)
+    return Exhibit("samples", table, note=_("Each dialect's sentence of median length."))
 
 
 def lexical_similarity(lexicon: Lexicon, labels: Labels) -> Exhibit:

@@ -1,12 +1,19 @@
-"""The downloads that `exhibits.html` offers under each table and chart."""
+"""Tables and charts in pages: their language, and the downloads that `exhibits.html` offers under each."""
 
 from collections.abc import Iterable
+from typing import Any
 
 from starlette.responses import Response
 
 from karawan.errors import NotFound
+from karawan.releases.labels import Labels
 from karawan.reporting.exhibits import Exhibit
-from karawan.web import downloads
+from karawan.web import downloads, languages
+from karawan.web.access import Visit
+
+
+def labels(visit: Visit[Any]) -> Labels:
+    return Labels.load(visit.session, visit.language, languages.translations(visit.language).gettext)
 
 
 def download(exhibits: Iterable[Exhibit], filename: str, language: str) -> Response:

@@ -14,8 +14,8 @@ def load(order: Order) -> Model:
     checkpoint = order.checkpoint
     if not checkpoint.is_pinned:
         raise ValueError(
-            "Loading a SpeechBrain model runs its code, so name the commit that you trust. "
-            f"The latest is {checkpoint.source}@{checkpoint.revision}"
+            "Loading a SpeechBrain model runs its code, so run it again under the name of a commit that you "
+            f"trust. For the latest, that is {checkpoint.source}@{checkpoint.revision}"
         )
     from speechbrain.inference import EncoderASR
 

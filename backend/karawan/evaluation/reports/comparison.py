@@ -26,8 +26,9 @@ def comparison(view: View) -> Iterator[Report]:
         return
     first, second = view.name(view.entry), view.name(view.other)
     found = differences(view, view.entry, view.other)
-    names = {Group(view.subset, "country"): _("Mean over countries"), Group(view.subset): _("Pooled")}
+    names = {Group(view.subset): _("Pooled")}
     if view.is_release:
+        names = {Group(view.subset, "country"): _("Mean over countries"), **names}
         names |= {group: column.name for group, column in view.columns(view.subset, "country").items()}
     rows = {name: found[group] for group, name in names.items() if group in found}
 
@@ -53,7 +54,7 @@ def comparison(view: View) -> Iterator[Report]:
         ]
         for name, figure in rows.items()
     ]
-    headings = [view.labels.subset(view.subset), "WER", "p", "CER", "p", _("Speakers"), _("By WER")]
+    headings = [view.subset_name(view.subset), "WER", "p", "CER", "p", _("Speakers"), _("By WER")]
     wers = [figure.wer for figure in rows.values()]
     series = Series("WER", [wer.value for wer in wers], [wer.interval for wer in wers])
     chart = Bars(title, list(rows), [series], _("Difference in WER (points)"))

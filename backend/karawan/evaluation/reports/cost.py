@@ -26,7 +26,7 @@ def _size(view: View) -> Report:
     title, axis = _("Error against model size"), _("Parameters (millions)")
     points = [
         Point(
-            size / 1e6, entry.wer, view.name(entry), catalogue.parse(entry.model).series or _("Other models")
+            size / 1e6, entry.wer, view.label(entry), catalogue.parse(entry.model).series or _("Other models")
         )
         for size, entry in sized
     ]
@@ -35,7 +35,7 @@ def _size(view: View) -> Report:
         [entry.model, size, *entry.headline.as_dict().values()] for size, entry in sized
     ]
     printed: list[list[Cell]] = [
-        [view.name(entry), size / 1e6, with_margin(figure.wer), with_margin(figure.cer), figure.speakers]
+        [view.label(entry), size / 1e6, with_margin(figure.wer), with_margin(figure.cer), figure.speakers]
         for size, entry in sized
         for figure in [entry.headline]
     ]

@@ -6,7 +6,7 @@ from functools import cached_property
 from itertools import groupby
 
 from karawan.evaluation.models import Evaluation
-from karawan.evaluation.reports.labels import Labels
+from karawan.releases.labels import Labels
 from karawan.reporting.charts import Bars, Chart, Heatmap, Series
 from karawan.reporting.exhibits import Exhibit
 from karawan.reporting.tables import WRITERS, Cell, Table
@@ -27,6 +27,8 @@ class Column:
     heading: str = ""
     # A mean or a pooled rate, which charts leave out beside its parts.
     is_total: bool = False
+    # Where each column is a release, the revision that was scored.
+    revision: int | None = None
 
 
 @dataclass(frozen=True)
@@ -100,7 +102,8 @@ def _long(title: str, grid: Grid) -> Table:
     header += ["wer", "wer_margin", "cer", "cer_margin", "clips", "speakers", "wer_mark", "cer_mark"]
     rows: list[list[Cell]] = [
         [
-            *(row.evaluation.model, row.evaluation.uploaded, row.evaluation.release_revision),
+            *(row.evaluation.model, row.evaluation.uploaded),
+            row.evaluation.release_revision if column.revision is None else column.revision,
             *(column.code, column.name),
             *figure.as_dict().values(),
             *(grid.mark(n, "wer", figure.wer), grid.mark(n, "cer", figure.cer)),

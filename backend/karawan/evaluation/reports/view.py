@@ -8,11 +8,14 @@ from sqlalchemy.orm import Session
 
 from karawan.errors import NotFound
 from karawan.evaluation import leaderboard
+from karawan.evaluation.difficulty import BANDS
 from karawan.evaluation.groups import Group
 from karawan.evaluation.leaderboard import Entry
+from karawan.evaluation.models import Evaluation
+from karawan.evaluation.reports import naming
 from karawan.evaluation.reports.grids import Column, Grid, Row
-from karawan.evaluation.reports.labels import Labels
 from karawan.evaluation.targets import ReleaseSplit, Target
+from karawan.releases.labels import Labels
 from karawan.releases.models import Subset
 
 
@@ -39,7 +42,7 @@ class View:
 
     @cached_property
     def names(self) -> dict[int, str]:
-        return self.labels.models(entry.evaluation for entry in self.entries)
+        return naming.models(self.labels, (entry.evaluation for entry in self.entries))
 
     @cached_property
     def groups(self) -> set[Group]:
@@ -51,9 +54,7 @@ class View:
 
     @property
     def subsets(self) -> dict[str, str]:
-        return {
-            subset: self.labels.subset(subset) for subset in (*Subset, "") if Group(subset) in self.groups
-        }
+        return {subset: self.subset_name(subset) for subset in (*Subset, "") if Group(subset) in self.groups}
 
     @property
     def subset(self) -> str:
@@ -71,9 +72,19 @@ class View:
     def name(self, entry: Entry) -> str:
         return self.names[entry.evaluation.id]
 
+    def label(self, entry: Entry) -> str:
+        """Return the name that stands beside a model's published figures."""
+        return naming.with_revision(self.labels, self.name(entry), entry.evaluation)
+
+    def full_name(self, evaluation: Evaluation) -> str:
+        return naming.model(self.labels, evaluation)
+
+    def subset_name(self, subset: str) -> str:
+        return naming.subset(self.labels, subset)
+
     def values(self, field: str, codes: Iterable[str]) -> dict[str, str]:
         """An outside set's values are its own words, whatever its fields are called."""
-        return self.labels.values(field if self.is_release else "", codes)
+        return naming.values(self.labels, field if self.is_release or field in BANDS else "", codes)
 
     def columns(self, subset: str, field: str) -> dict[Group, Column]:
         codes = (group.value for group in self.groups if group[:2] == (subset, field) and group.value)
@@ -83,7 +94,7 @@ class View:
 
     def grid(self, columns: Mapping[Group, Column]) -> Grid:
         rows = [
-            Row(entry.evaluation, self.name(entry), [entry.figures.get(group) for group in columns])
+            Row(entry.evaluation, self.label(entry), [entry.figures.get(group) for group in columns])
             for entry in self.entries
         ]
         return Grid(list(columns.values()), [row for row in rows if any(row.figures)])
@@ -91,6 +102,6 @@ class View:
     def _find(self, wanted: str) -> Entry:
         """Find a model by its evaluation's id, its full name or its short one."""
         for entry in self.entries:
-            if wanted in (str(entry.evaluation.id), self.labels.model(entry.evaluation), self.name(entry)):
+            if wanted in (str(entry.evaluation.id), self.full_name(entry.evaluation), self.name(entry)):
                 return entry
         raise NotFound("%(model)s has no results here.", model=wanted)

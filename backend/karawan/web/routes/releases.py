@@ -8,9 +8,8 @@ from fastapi import APIRouter, Form, Response
 from karawan.publishing import datasheet, describing, snapshots
 from karawan.releases import versions
 from karawan.releases.summary import Summary
-from karawan.stats.labels import Labels
-from karawan.web import languages
-from karawan.web.access import Admin, Visit
+from karawan.web import exhibits
+from karawan.web.access import Admin
 
 router = APIRouter()
 
@@ -80,19 +79,15 @@ def datasheet_page(visit: Admin, version: str) -> Response:
     return visit.page(
         "releases/datasheet.html",
         release=release,
-        datasheet=datasheet.for_page(visit.session, release, labels_for(visit)),
+        datasheet=datasheet.for_page(visit.session, release, exhibits.labels(visit)),
         seal=snapshots.seal_of(visit.session, release),
     )
-
-
-def labels_for(visit: Visit[Any]) -> Labels:
-    return Labels.load(visit.session, visit.language, languages.translations(visit.language).gettext)
 
 
 def _report(visit: Admin, stored: dict[str, Any]) -> dict[str, Any] | None:
     if not stored:
         return None
-    summary, labels = Summary.model_validate(stored), labels_for(visit)
+    summary, labels = Summary.model_validate(stored), exhibits.labels(visit)
     return {
         "summary": summary,
         "cautions": list(describing.cautions(summary, labels)),

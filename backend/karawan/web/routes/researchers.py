@@ -11,10 +11,9 @@ from karawan.publishing.models import AccessStatus
 from karawan.publishing.terms import TERMS
 from karawan.releases import summary, versions
 from karawan.releases.options import CreditOptions
-from karawan.web import downloads, replies
+from karawan.web import downloads, exhibits, replies
 from karawan.web.access import Admin, Anyone
 from karawan.web.routes.privacy import removal_file
-from karawan.web.routes.releases import labels_for
 
 router = APIRouter()
 
@@ -60,7 +59,7 @@ def downloads_page(visit: Anyone, secret: str, version: str = "", format: str = 
         formats=list(formats.FORMATS),
         format=format,
         countries=countries,
-        names=labels_for(visit).named(countries),
+        names=exhibits.labels(visit).named(countries),
         archives=archives.listed(visit.session, release, format) if release else {},
     )
 
@@ -86,7 +85,9 @@ def download_archive(visit: Anyone, secret: str, archive_id: int) -> Response:
 @router.get("/data/{secret}/datasheets/{version}")
 def researchers_datasheet(visit: Anyone, secret: str, version: str) -> Response:
     access.holder(visit.session, secret)
-    sheet = datasheet.for_page(visit.session, versions.published(visit.session, version), labels_for(visit))
+    sheet = datasheet.for_page(
+        visit.session, versions.published(visit.session, version), exhibits.labels(visit)
+    )
     return visit.page("researchers/datasheet.html", datasheet=sheet, home=f"/data/{secret}")
 
 

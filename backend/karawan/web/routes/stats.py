@@ -11,14 +11,14 @@ from pydantic_core import to_json
 from karawan.accounts.models import User
 from karawan.errors import NotFound
 from karawan.releases import versions
+from karawan.releases.labels import Labels
 from karawan.releases.models import ReleaseItem
 from karawan.stats import cache, standing
-from karawan.stats.labels import Labels
 from karawan.stats.models import Kind
 from karawan.stats.report import Report, Topic, topics
 from karawan.stats.sources import Frozen, Live, Source
 from karawan.stats.summary import Summary
-from karawan.web import downloads, exhibits, languages
+from karawan.web import downloads, exhibits
 from karawan.web.access import Admin, Lead, Visit
 
 router = APIRouter()
@@ -96,8 +96,7 @@ def _frozen(visit: Visit[User], version: str) -> Frozen:
     return Frozen(versions.published(visit.session, version).id)
 
 
-def _report(visit: Visit[User], source: Source, summary: Summary, language: str) -> Report:
-    labels = Labels.load(visit.session, language, languages.translations(language).gettext)
+def _report(visit: Visit[User], source: Source, summary: Summary, labels: Labels) -> Report:
     return Report(visit.session, source, summary, labels, visit.user.scope)
 
 
@@ -108,13 +107,13 @@ def _page(visit: Visit[User], template: str, source: Source, topic: str, **value
     values |= {"source": source, "topics": topics(source), "topic": Topic(topic), "cached": cached}
     if cached.result is None:
         return visit.page(template, report=None, **values)
-    report = _report(visit, source, cached.result, visit.language)
+    report = _report(visit, source, cached.result, exhibits.labels(visit))
     return visit.page(template, report=report, places=standing.ranking(cached.result.composition), **values)
 
 
 def _file(visit: Visit[User], source: Source, filename: str) -> Response:
     """A file cannot say that it is out of date, so it waits for current figures."""
-    report = _report(visit, source, cache.current(visit.session, source), visit.language)
+    report = _report(visit, source, cache.current(visit.session, source), exhibits.labels(visit))
     if filename != _ARCHIVE:
         return exhibits.download(report.exhibits(), filename, visit.language)
     file = io.BytesIO()
@@ -126,6 +125,8 @@ def _file(visit: Visit[User], source: Source, filename: str) -> Response:
 
 def _json(visit: Visit[User], source: Source) -> Response:
     cached = cache.latest(visit.session, source)
-    figures = _report(visit, source, cached.result, "en").as_json() if cached.result else {}
+    figures = (
+        _report(visit, source, cached.result, Labels.load(visit.session)).as_json() if cached.result else {}
+    )
     age = {"current": cached.is_current, "computed_at": cached.computed_at}
     return Response(to_json(figures | age), 200 if figures else 202, media_type="application/json")

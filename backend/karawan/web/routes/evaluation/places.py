@@ -5,11 +5,9 @@ from dataclasses import dataclass
 from karawan.accounts.models import User
 from karawan.errors import NotFound
 from karawan.evaluation import outside
-from karawan.evaluation.reports.labels import Labels
 from karawan.evaluation.targets import Outside, ReleaseSplit, Target
 from karawan.releases import versions
 from karawan.releases.models import Split
-from karawan.web import languages
 from karawan.web.access import Visit
 
 
@@ -28,15 +26,9 @@ def of(visit: Visit[User]) -> Place:
     if "name" in named:
         outside_set = outside.get(visit.session, named["name"])
         return Place(Outside(outside_set), f"/test-sets/{outside_set.name}/evaluation")
-    release, split = (
-        versions.get(visit.session, named["version"]),
-        visit.request.query_params.get("split", "test"),
-    )
+    release = versions.get(visit.session, named["version"])
+    split = visit.request.query_params.get("split", Split.TEST)
     if split not in (Split.TEST, Split.DEV):
         raise NotFound("There is no such page.")
     query = "" if split == Split.TEST else f"?split={split}"
     return Place(ReleaseSplit(release, Split(split)), f"/releases/{release.version}/evaluation", query)
-
-
-def labels(visit: Visit[User]) -> Labels:
-    return Labels.load(visit.session, visit.language, languages.translations(visit.language).gettext)

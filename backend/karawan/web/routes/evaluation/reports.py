@@ -22,7 +22,7 @@ Chosen = Annotated[Choices, Depends()]
 def results_page(visit: Admin, choices: Chosen) -> Response:
     place = places.of(visit)
     target = place.target
-    view = View(visit.session, target, places.labels(visit), choices)
+    view = View(visit.session, target, exhibits.labels(visit), choices)
     page = pages.get(view, visit.request.path_params.get("page", "overview"))
     values = {"place": place, "view": view, "page": page, "pages": pages.listed(view), "marks": grids.MARKS}
     if isinstance(target, Outside):
@@ -44,7 +44,7 @@ def results_page(visit: Admin, choices: Chosen) -> Response:
 
 @router.get("/{page}/{filename}")
 def download(visit: Admin, choices: Chosen, page: str, filename: str) -> Response:
-    view = View(visit.session, places.of(visit).target, places.labels(visit), choices)
+    view = View(visit.session, places.of(visit).target, exhibits.labels(visit), choices)
     extension = filename.rpartition(".")[2]
     reports = pages.get(view, page).reports(view)
     return exhibits.download((report.exhibit(extension) for report in reports), filename, visit.language)
