@@ -33,7 +33,7 @@ def test_each_browsers_kind_of_file_is_read(browser):
 
 
 def test_sample_files_hold_what_libsndfile_finds_in_them():
-    # The first has no samples. The second puts 24 bits at the wrong end of 32, and no decoder agrees on it.
+    # The first has no samples. The second puts 24 bits at the wrong end of 32, against the format.
     odd = {"no-samples.wav", "waveformatextensible-24bit-4byte-48kHz-stereo.wav"}
     kinds = {".wav", ".flac", ".ogg", ".opus", ".mp3"}
     paths = [p for p in needs.shared("audio-formats").iterdir() if p.suffix in kinds and p.name not in odd]
@@ -43,6 +43,15 @@ def test_sample_files_hold_what_libsndfile_finds_in_them():
         sound = decoding.decode(path.read_bytes())
         assert sound.rate == rate, path.name
         np.testing.assert_allclose(sound.samples, expected.mean(axis=1), atol=1e-4, err_msg=path.name)
+
+
+def test_24_bit_samples_in_32_bit_words_are_heard():
+    file = io.BytesIO()
+    soundfile.write(file, np.column_stack([TONE, TONE]), RATE, format="WAVEX", subtype="PCM_32")
+    content = bytearray(file.getvalue())
+    valid_bits = content.index(b"fmt ") + 26
+    content[valid_bits] = 24
+    np.testing.assert_allclose(decoding.decode(bytes(content)).samples, TONE, atol=1e-4)
 
 
 @pytest.mark.parametrize(

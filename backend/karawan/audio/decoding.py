@@ -88,10 +88,15 @@ def _pieces(content: bytes) -> Generator[Sound]:
 def _frames(container: av.container.InputContainer, stream: av.AudioStream) -> Iterator[av.AudioFrame]:
     deadline = time.thread_time() + MAX_PROCESSOR_S
     to_float = av.AudioResampler(format="fltp")
+    decoder = stream.codec_context
+    # FFmpeg takes 24-bit samples in 32-bit words for an obsolete kind of float, and decodes them to silence.
+    if decoder.name == "pcm_f24le":
+        decoder = av.CodecContext.create("pcm_s32le", "r")
+        decoder.sample_rate, decoder.layout = stream.sample_rate, stream.layout
     for packet in container.demux(stream):
         if time.thread_time() > deadline:
             raise TooLarge("The file takes too long to decode.")
-        for frame in stream.decode(packet):
+        for frame in decoder.decode(packet):
             yield from to_float.resample(frame)
 
 
