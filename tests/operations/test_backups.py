@@ -7,9 +7,14 @@ from sqlalchemy import func, select
 from karawan.accounts.models import Speaker
 from karawan.core.database import Base
 from karawan.core.settings import Settings
+from karawan.operations import backups
+from karawan.publishing import archives
 from karawan.recordings import own
 from karawan.recordings.models import Recording, Status
+from karawan.releases import versions
 from karawan.runtime.startup import open_campaign
+from karawan.runtime.workers import wait_for
+from tests.releases.helpers import cut, voice
 from tests.support.processes import Command, environment
 from tests.support.traffic import Traffic
 
@@ -45,6 +50,28 @@ def test_a_restored_campaign_has_every_row_and_file_and_goes_on(karawan, elsewhe
     elsewhere("release", "create", "1.1", "--no-evaluation")
     assert "already a campaign" in elsewhere("restore", "campaign.tar", "--no-removals", ok=False).stderr
     assert "already exists" in karawan("backup", "campaign.tar", ok=False).stderr
+
+
+def test_downloads_are_left_out_and_packed_again(context, make, new_database, tmp_path):
+    def packed(campaign):
+        with campaign.transaction() as session:
+            release = versions.published(session, "1")
+            archives.prepare(session, release, "karawan", ["EG"])
+            archive = archives.listed(session, release, "karawan")["EG"]
+            job_id, key = archive.job.id, archives.key(archive)
+        wait_for(campaign, job_id, lambda _jobs: None, here=True)
+        return campaign.storage.get(key)
+
+    voice(make)
+    cut(context)
+    download = packed(context)
+    backups.back_up(context, tmp_path / "campaign.tar", lambda *_: None)
+    assert b"files/archives" not in (tmp_path / "campaign.tar").read_bytes()
+
+    place = Settings(data_dir=tmp_path / "elsewhere", database_url=new_database("template1"))
+    with open_campaign(place, migrate=False) as restored:
+        backups.restore(restored, tmp_path / "campaign.tar", lambda *_: None, None)
+        assert packed(restored) == download
 
 
 def test_a_backup_taken_under_load_is_consistent(karawan, elsewhere, server, make):

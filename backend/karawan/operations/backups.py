@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any, BinaryIO, cast
 
 from psycopg import Cursor, sql
-from sqlalchemy import MetaData, Table, func, select
+from sqlalchemy import MetaData, Table, delete, func, select
 from sqlalchemy.orm import Session
 
 from karawan.accounts.models import Speaker, User
@@ -22,12 +22,15 @@ from karawan.errors import Conflict
 from karawan.operations import archive, inventory, readiness
 from karawan.privacy import removals
 from karawan.prompts.models import Prompt
+from karawan.publishing.models import Archive
 from karawan.runtime import migration
 
 Progress = Callable[[int, int], None]
 
 # Present in the storage from the first restored file until the rows are committed.
 _UNFINISHED = "restore-unfinished"
+# Researchers' ZIP files repeat the audio, and are packed again when they are next asked for.
+_ARCHIVES = "archives/"
 
 
 def back_up(context: Context, path: Path, progress: Progress) -> set[str]:
@@ -66,7 +69,7 @@ def _write(context: Context, file: BinaryIO, progress: Progress) -> set[str]:
                     writer.add(f"tables/{table.name}.tsv", rows)
             expected = inventory.expected_audio(session)
             # Listed after the snapshot was taken, and a file is always written before its row.
-            keys = _stored_keys(context.storage)
+            keys = [key for key in _stored_keys(context.storage) if not key.startswith(_ARCHIVES)]
             for done, key in enumerate(keys, 1):
                 with (
                     suppress(FileNotFoundError),
@@ -90,6 +93,7 @@ def restore(context: Context, path: Path, progress: Progress, removal_list: Path
             migration.migrate(session, reader.revision)
             _load_tables(session, reader)
             migration.bring_up_to_date(session)
+            session.execute(delete(Archive))
             if removal_list:
                 removals.apply(session, removal_list)
             storage.put(_UNFINISHED, b"")
