@@ -161,6 +161,7 @@ STAMPS = {
     "android-arabic": "\u200f٢٢\u200f/٤\u200f/٢٠٢٥، ١:١٥ ص - ",
     "ios": "[14/03/2025, 20:11:00] ",
     "ios-arabic": "[\u200f١٨\u200f/٣\u200f/٢٠٢٢، ٢:٥٦:٠٠\xa0م] ",
+    "through-a-spreadsheet": '"15/03/2024";" 09:05\xa0-\xa0',
     "web": "[9:47 PM, 9/21/2026] ",
 }
 CHAT = f"""\
@@ -205,6 +206,27 @@ def test_a_name_goes_with_its_prefix_and_leaves_other_words():
     said = "قلت لعلي إن الكتاب على المكتب والله أعلم"
     (line,) = screening.screen(read(f"{STAMPS['ios']}علي عبد الله: {said}", "a.txt"), "dialect")
     assert line.text == "قلت إن الكتاب على المكتب والله أعلم"
+
+
+@pytest.mark.parametrize(
+    ("sender", "written"),
+    [
+        ("أسماء", "اسما"),
+        ("آمنة", "ءامنه"),
+        ("رؤوف", "رءوف"),
+        ("رءوف", "رئوف"),
+        ("عائشة", "عَايْشَه"),
+        ("رانية", "رانيا"),
+        ("خَالِد", "خالداً"),
+        ("أحمد", "يااحمد"),
+        ("علي", "يا على"),
+        ("هناء", "يا هنا"),
+    ],
+)
+def test_a_name_goes_in_any_spelling(sender, written):
+    assert prompts(f"{STAMPS['ios']}{sender}: الكتاب هنا على المكتب {written}", "a.txt") == [
+        "الكتاب هنا على المكتب"
+    ]
 
 
 @pytest.mark.parametrize("whole_account", [False, True])

@@ -11,9 +11,10 @@ _MARK = "[\u200e\u200f\u061c\u202a-\u202e\ufeff]"
 _GAP = f"(?:{_MARK}|[ \xa0\u202f]){{0,4}}"
 _DATE = rf"\d{{1,4}}(?:{_GAP}[-./]{_GAP}\d{{1,4}}){{1,2}}"
 _TIME = rf"\d\d?(?:[:.]\d\d){{1,2}}{_GAP}(?:[صم]|صباح\S\S|مساء\S?|[AaPp]\.?{_GAP}[Mm]\.?)?"
-# Text copied from WhatsApp Web has the time first.
-_WHEN = f"(?:{_DATE}{_GAP}[,،]?{_GAP}{_TIME}|{_TIME}[,،]{_GAP}{_DATE})"
-_STAMP = rf'"?{_GAP}(?:\[{_GAP}{_WHEN}{_GAP}\]|{_WHEN}{_GAP}[-–] )'
+# A spreadsheet parts the date from the time in its own way. Text copied from WhatsApp Web has the time first.
+_COMMA = '"?[,،;\t]?"?'
+_WHEN = f"(?:{_DATE}{_GAP}{_COMMA}{_GAP}{_TIME}|{_TIME}[,،]{_GAP}{_DATE})"
+_STAMP = rf'"?{_GAP}(?:\[{_GAP}{_WHEN}{_GAP}\]|{_WHEN}{_GAP}[-–]\s)'
 # A notice such as `changed the subject to "a: b"` has a colon too, but inside its quotation marks.
 _SENDER = '((?:[^:"“«\n]|["“«][^:"“”«»\n]{1,40}["”»]){1,80}):'
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 from itertools import pairwise
 
 from karawan.arabic import forms
@@ -11,26 +12,33 @@ STAND_IN = "@name "
 
 _WORD = re.compile(rf"(?:[^\W\d_]|[{forms.DIACRITICS}])+")
 _RUN = re.compile(r"(.)\1+")
+_TANWEEN_ALEF = re.compile("\u064bا$|ا\u064b$")
 # Parts of names that are everyday words on their own.
 _COMMON = {"ابو", "ام", "بن", "ابن", "بنت", "عبد", "اله", "ال", "الدين", "من", "في", "مع", "يا"}
-_PREFIXES = ("يا", "و", "ل", "ب", "ف", "ول", "وب")
+# Everyday words that are also a spelling of a name: of علي, هناء, منى, حسن and so on.
+_LOOK_ALIKES = {"على", "هنا", "منا", "منه", "مني", "حسنا", "الا", "إلا", "ألا", "ولا"}
+_PREFIXES = ("يا", "ي", "و", "ل", "ب", "ف", "ول", "وب")
 
 
 class Names:
     def __init__(self, full_names: Iterable[str]) -> None:
         self.words: set[str] = set()
+        self.as_written: set[str] = set()
         for name in full_names:
-            parts = [_spelling(word) for word in _WORD.findall(forms.display(name)) if len(word) > 1]
-            self.words.update(part for part in parts if part not in _COMMON)
+            parts = [word for word in _WORD.findall(forms.transcript(forms.display(name))) if len(word) > 1]
+            self.as_written.update(parts)
+            self.words.update(each for part in parts for each in _spellings(part) if each not in _COMMON)
             # عبد الله is also written as one word.
-            self.words.update(first + second for first, second in pairwise(parts))
+            self.words.update(_folded(first) + _folded(second) for first, second in pairwise(parts))
 
     def hide(self, text: str) -> str:
         """Replace each name, and the يا that calls it, with a stand-in."""
         text = forms.display(text)
         matches = list(_WORD.finditer(text))
-        words = [_spelling(match[0]) for match in matches]
-        hidden = {n for n, word in enumerate(words) if self._is_name(word)}
+        words = [_folded(match[0]) for match in matches]
+        hidden = {
+            n for n, match in enumerate(matches) if self._is_name(match[0], n > 0 and words[n - 1] == "يا")
+        }
         for n, (first, second) in enumerate(pairwise(words)):
             if first + second in self.words:
                 hidden |= {n, n + 1}
@@ -44,14 +52,31 @@ class Names:
             done = matches[n].end()
         return "".join(pieces) + text[done:]
 
-    def _is_name(self, word: str) -> bool:
-        # A prefix on a name of two letters makes too many ordinary words.
-        return word in self.words or any(
-            word.startswith(prefix) and len(word) > len(prefix) + 2 and word[len(prefix) :] in self.words
-            for prefix in _PREFIXES
-        )
+    def _is_name(self, word: str, is_called: bool) -> bool:
+        if (bare := forms.transcript(word)) in _LOOK_ALIKES and not is_called:
+            return bare in self.as_written
+        return not self.words.isdisjoint(_readings(word))
 
 
-def _spelling(word: str) -> str:
-    """Fold a word's spellings together, stretched ones too, but keep the preposition على apart from علي."""
-    return word if word == "على" else _RUN.sub(r"\1", forms.duplicate_key(word))
+@lru_cache(maxsize=4096)
+def _readings(word: str) -> set[str]:
+    """Return the names that a word may be: itself, and what follows a prefix."""
+    spellings = _spellings(_TANWEEN_ALEF.sub("", word), endings=False)
+    # A prefix on a name of two letters makes too many ordinary words.
+    return spellings | {
+        each.removeprefix(prefix)
+        for each in spellings
+        for prefix in _PREFIXES
+        if len(each) > len(prefix) + 2 and (prefix != "ي" or each.startswith("يا"))
+    }
+
+
+def _spellings(word: str, endings: bool = True) -> set[str]:
+    """A hamza may sit on any letter or none (رؤوف, رئوف, رءوف), and a last ة or ى be written ا."""
+    found = {word, re.sub("[ؤئ]", "", word), re.sub("[ةى]$", "ا", word) if endings else word}
+    return set(map(_folded, found))
+
+
+def _folded(word: str) -> str:
+    """Fold a word's plainest variants together, stretched ones too."""
+    return _RUN.sub(r"\1", forms.duplicate_key(word).replace("ء", ""))
