@@ -28,7 +28,10 @@ VARIETIES = ["dialect", "msa", "classical"]
         ("واللللله مممممكن بالللليل", "والله ممكن بالليل", "repeats"),
         ("اللهههه مممرحبا يالللله", "الله مرحبا يالله", "repeats"),
         ("الأكل يجننننن، شو السبببب المتكررررر", "الأكل يجنن، شو السبب المتكرر", "repeats"),
-        ("وجهههم حلو ومشششش حررر", "وجههم حلو ومش حر", "repeats"),
+        ("وجهههم حلو ومشششش كتيررر", "وجههم حلو ومش كتير", "repeats"),
+        ("الحمدللللله، انشالللله مممكككن ياالللله", "الحمدلله، انشالله ممكن ياالله", "repeats"),
+        ("ااالللله يحقققق التغييييير للمصرييين", "الله يحقق التغيير للمصريين", "repeats"),
+        ("قالللل واحدددد جميييل ومرررره حلويييين", "قال واحد جميل ومره حلوين", "repeats"),
         ("هيهيهي هي حلوة اليوم", "هي حلوة اليوم", "laughter"),
         ("الجو حلو\\nاليوم", "الجو حلو اليوم", "whitespace"),
         ("@ some-one الجو حلو اليوم", "الجو حلو اليوم", "mentions"),
@@ -65,6 +68,10 @@ def test_each_kind_of_noise_goes(raw, cleaned, rule):
         "دفعت 3.5 جنيه الساعة 10:30 بخصم 50%",
         "الدوام 08:30 - 10:30 والراتب 1,050,000 ليرة",
         "سافرت يوم 12/05/2020 وبقيت 1990-1995 هناك",
+        "البيت ثمنه 2500000 والسيارة 1.250.500 ليرة",
+        "دفعت في الأرض ١٢٣٤٥٦٧ ريال وفي البناء 1 000 000 وللعامل 1500 - 2000 جنيه",
+        "كلمني عن الدوري في سنوات 2019 2020 2021 وعن موسم 2021/2022",
+        "وصلنا المطار متأخرين يوم 12/05/2020 10:30",
     ],
 )
 def test_real_words_survive(sentence):
@@ -96,6 +103,8 @@ def test_a_formal_prompt_keeps_its_vowels_and_its_transcript_has_none():
         ("رحت الجامعةامبارح بدري", "dialect", Fate.HELD, "run_together"),
         ("رحت السوق #مصر #تسوق", "dialect", Fate.HELD, "cut"),
         ("رحت السوقواشتريتحاجاتكتير", "dialect", Fate.HELD, "run_together"),
+        ("الجو اليوم حررر", "dialect", Fate.HELD, "cut"),
+        ("الولد ببببيت جده", "dialect", Fate.HELD, "cut"),
         ("bghit nmchi l dar", "dialect", Fate.DROPPED, "not_arabic"),
         ("تمام 👍", "dialect", Fate.DROPPED, "too_short"),
         ("صدق القائل", "msa", Fate.READY, None),
@@ -120,6 +129,10 @@ def test_a_line_is_held_or_dropped_with_its_reason(raw, variety, fate, reason):
         "٠١٠-١٢٣٤-٥٦٧٨",
         "(02) 2345 6789",
         "06.12.34.56.78",
+        "777 123 456",
+        "98 123 000",
+        "777123456 - 500 ريال",
+        "0500000000 ريال",
         "055،123،4567",
         "055,123,4567",
         "+966 / 55 / 123 / 4567",
@@ -164,7 +177,7 @@ def test_cleaning_twice_changes_nothing_and_leaves_no_noise(raw, variety):
     assert set(line.rules) <= rules.NAMES.keys()
     assert line.reason != "garbled"
     assert line.text == forms.display(line.text)
-    assert not re.search(r"[@#<>()ـ😀]|\d{7}", line.text)
+    assert not re.search(r"[@#<>()ـ😀]|(?<![\d.])0\d{7}", line.text)
 
 
 words = st.text("ابتجدرسعفقكلمنويءةگچڤپڨ", min_size=1, max_size=9).filter(

@@ -57,7 +57,7 @@ def test_an_edit_is_cleaned_and_leaves_recordings_alone(make, lead, session):
     ("text", "cause"),
     [
         ("اتصل بي على 0501234567", "phone number"),
-        ("نعم", "2 to 30"),
+        ("نعم", "2 to 40"),
         ("وصل 30 طالبا", "out in words"),
         ("ذهب الولد الى المدرسه", "a prompt already"),
     ],

@@ -9,8 +9,8 @@ from karawan.arabic import forms
 from karawan.errors import N_
 from karawan.prompts.rules import RULES, Rule
 
-# The fewest and the most words of a prompt, by variety.
-WORDS = {"dialect": (2, 25), "msa": (2, 30), "classical": (3, 35)}
+# The fewest and the most words of a prompt, by variety. BULBUL's formal sentences average 27.
+WORDS = {"dialect": (2, 25), "msa": (2, 40), "classical": (3, 45)}
 MAX_LETTERS = 300
 MAX_RAW_CHARACTERS = 2000
 _MAX_MENDS = 60
@@ -83,7 +83,7 @@ def clean(raw: str, variety: str, number: int = 1) -> Line:
                 break
         else:
             return _judged(Line(number, raw, text, fired), variety, doubtful)
-        text, doubtful = mended, doubtful or rule.doubtful
+        text, doubtful = mended, doubtful or rule.doubts(text)
         # Most rules leave a space behind, and tidying that is no news.
         if rule.code not in fired and not (fired and rule.code == "whitespace"):
             fired.append(rule.code)

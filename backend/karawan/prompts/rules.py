@@ -9,6 +9,7 @@ from functools import lru_cache, partial
 
 from karawan.arabic.forms import CONTROLS, DIACRITICS, LETTERS, TATWEEL
 from karawan.errors import N_
+from karawan.prompts import contacts, stretching
 
 NAMES = {
     "emoji": N_("Emoji"),
@@ -41,8 +42,11 @@ class Rule:
     mend: Callable[[str], str]
     # True for MSA and Classical alone, and False for dialect alone.
     formal: bool | None = None
-    # What it leaves may not be a whole sentence, so a person must look.
-    doubtful: bool = False
+    # What it leaves may not be a whole sentence, so a person must look. A function says so line by line.
+    doubtful: bool | Callable[[str], bool] = False
+
+    def doubts(self, text: str) -> bool:
+        return self.doubtful(text) if callable(self.doubtful) else self.doubtful
 
 
 def _sub(pattern: str, replacement: str | Callable[[re.Match[str]], str] = " ") -> Callable[[str], str]:
@@ -61,13 +65,6 @@ _ARABIC_FORMS = dict(zip("یکھہە۰۱۲۳۴۵۶۷۸۹–—\u2044", "يكهه
 _LOOK_ALIKE = re.compile(f"[{''.join(_ARABIC_FORMS)}]")
 _FINAL_YEH = re.compile(f"ی{_END}")
 
-_PROVIDER = "(?i:gmail|hotmail|yahoo|outlook|icloud)"
-_EMAIL = (
-    r"(?:\w(?:@ ?| @ | ?\[at\] ?| ?\(at\) ?)[A-Za-z0-9-]+ ?\.[A-Za-z]"
-    rf"|\w ?@ ?{_PROVIDER}|[A-Za-z0-9] at {_PROVIDER})"
-)
-# Commas and colons also part times and lists, so with them only a leading 0 or + tells a phone number.
-_PHONE = r"(?:\+|(?<!\d)(?<!\d[.,:٫])[0٠])\d(?:\W{0,3}\d){7,}|\d(?:(?:[-. ()_]{1,3}|/)?\d){6,}"
 _LINK = (
     r"(?i)(?:https?:|www\.)[!-~]*(?:(?<=[/=])\S*)?"
     r"|(?<![a-z0-9@.-])[a-z0-9.-]+\.(?:(?:com|net|org|info|edu|gov|me|ly|io|co)\b[!-~]*|[a-z]{2,6}/\S*)"
@@ -75,26 +72,12 @@ _LINK = (
 _HANDLE = rf"@(?: (?={_LATIN}))?[\w{DIACRITICS}]+(?:[.-][A-Za-z0-9_]+)*"
 # What people write before a handle that has no @.
 _ACCOUNT = f"(?:سناب|[اإ]نست[اقغج]|تويتر|تيك ?توك|تي?لي?[جغق]رام|حسابي|يوزر)[{LETTERS}]*(?: شات)?"
-_YEAR = r"(?:[1١]\d|20|٢٠)\d\d"
-_DATE = re.compile(rf"{_YEAR} ?- ?{_YEAR}|(\d\d?[-./]){{2}}{_YEAR}|{_YEAR}([-./]\d\d?){{2}}")
 # Words that need the next one, and prefixes that a quotation mark may part from their word.
 _PARTICLE = f"{_START}(?:يا|مع|من|عن|على|في|إلى|الى|[وبل])"
 _PREFIX = f"{_START}(?:[وف]?(?:[بك]?ال|لل|[بلك])|[وف])[{DIACRITICS}]?"
 _ENDS_IN_PREFIX = re.compile(f"{_PREFIX}$")
 _ASIDE = r"\([^()]*\)|\[[^\[\]]*\]"
 _GOES_ON = f"(?=[ :]*[{LETTERS}])"
-_RUN = re.compile(f"([{LETTERS}])\\1\\1+")
-# What comes before and after a letter that the word really has twice, as in والله and ممكن.
-_DOUBLED = {
-    "ل": re.compile(f"(?:[وف]?[بكت]?ا|[وف]?|عبدا|يا)_[{LETTERS}]"),
-    "م": re.compile("(?:[وف]?(?:[بك]?ال|لل|[بل])?)_(?:كن|تاز|نو[عن]|تع|يز|ثل|رض|لك|ارس|تن|[لان]ة?$)"),
-    "ت": re.compile(f"[وفسلب]?_[{LETTERS}]{{3}}"),
-}
-# Common words that become other words without their doubled letter: يجنن is not يجن, nor السبب السب.
-_DOUBLED_WORDS = re.compile(
-    "[وف]?(?:[بك]?ال|لل|[بلع])?"
-    "(?:[يت]?ت?سبب|[يتم]?ت?كرر|[يت]قرر|[يتما]ت?جنن|حاسس|متعدد|مصمم|ملل|قصص|وجهه[ام])"
-)
 
 
 @lru_cache(maxsize=4096)
@@ -107,10 +90,6 @@ def _without_emoji(run: str) -> str:
 def _normalised(text: str) -> str:
     text = unicodedata.normalize("NFKC", text.replace("ﷺ", " ﷺ ").replace("ﷻ", " ﷻ "))
     return _LOOK_ALIKE.sub(lambda match: _ARABIC_FORMS[match[0]], _FINAL_YEH.sub("ى", text))
-
-
-def _without_phone(match: re.Match[str]) -> str:
-    return match[0] if _DATE.fullmatch(match[0]) else " "
 
 
 def _gap(match: re.Match[str]) -> str:
@@ -130,17 +109,6 @@ def _trimmed(text: str) -> str:
     return f"{body}؟" if "؟" in text[len(body) :] else body
 
 
-def _unstretched(match: re.Match[str]) -> str:
-    letter, line = match[1], match.string
-    around = f"{line[: match.start()].rpartition(' ')[2]}_{line[match.end() :].partition(' ')[0]}"
-    if _DOUBLED_WORDS.fullmatch(_RUN.sub(r"\1", around).strip(_PUNCTUATION).replace("_", letter * 2)):
-        return letter * 2
-    if letter not in _DOUBLED or not _DOUBLED[letter].match(around):
-        return letter
-    # تتتابع is a word.
-    return match[0] if match[0] == "تتت" else letter * 2
-
-
 RULES = (
     # A post that was cut short ends in an ellipsis, often with a link to the rest.
     Rule("punctuation", "…", _sub(f'…(?: ?https://t\\.co/\\S*|(?<=[{LETTERS}]…))"?$'), doubtful=True),
@@ -157,13 +125,13 @@ RULES = (
     Rule("html", "<", _sub(r"(?is)<(script|style)\b.*?</\1>|<!--.*?-->")),
     Rule("html", "<", _sub(r"(?i)</?(?:[biu]|em|strong|span|font)\b[^<>@]*>", "")),
     Rule("html", "<", _sub(r"<[/!]?[A-Za-z][^<>]*>")),
-    Rule("contact", r"[@(\[t]", _sub(rf"(?<!\S)\S*?{_EMAIL}\S*")),
+    Rule("contact", r"[@(\[t]", _sub(contacts.EMAIL)),
     Rule("links", _LATIN, _sub(_LINK)),
     Rule("mentions", "@", _sub(f"({_PARTICLE}) {_HANDLE}", r"\1 "), doubtful=True),
     # Between two words, a name is usually part of the sentence.
     Rule("mentions", "@", _sub(f"(?<=[{LETTERS}]) +{_HANDLE}(?= +[{LETTERS}])"), doubtful=True),
     Rule("mentions", "@", _sub(f"(?:RT )?{_HANDLE}:?")),
-    Rule("contact", r"\d", _sub(_PHONE, _without_phone)),
+    Rule("contact", r"\d", _sub(contacts.LONG_NUMBER, lambda n: " " if contacts.is_phone(n) else n[0])),
     Rule("hashtags", "#", _sub(r"#[A-Za-z]\w*(?=(?:\W*#\w+)*\W*$)")),
     # A row of hashtags is a list of topics, and seldom reads as part of the sentence.
     Rule("hashtags", "#", _sub(r"#(\w+) *#(?=\w+\W*$)", r" \1 "), doubtful=True),
@@ -224,5 +192,5 @@ RULES = (
     ),
     # Laughter typed onto a word looks just like a stretched last letter.
     Rule("laughter", None, _sub("ه(?<![له]ه)هههه+", "ه"), doubtful=True),
-    Rule("repeats", None, partial(_RUN.sub, _unstretched)),
+    Rule("repeats", None, stretching.shortened, doubtful=stretching.is_unsure),
 )
