@@ -13,7 +13,7 @@ LETTERS = "\u0621-\u063f\u0641-\u064a\u066e\u066f\u0671-\u06d3\u06d5\u0750-\u077
 # What is never seen: direction marks, joiners, the soft hyphen, and control codes other than spaces.
 CONTROLS = "\x00-\x08\x0e-\x1b\x7f\xad\u061c\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff\ud800-\udfff"
 
-_MARKS = re.compile(f"[{DIACRITICS}{TATWEEL}]")
+MARKS = re.compile(f"[{DIACRITICS}{TATWEEL}]")
 _CONTROLS = re.compile(f"[{CONTROLS}]")
 _NOT_LETTERS = re.compile(r"[\W_]+")
 _SPELLED_ALIKE = list(zip("أإآٱىةؤئیک", "اااايهوييك", strict=True))
@@ -26,7 +26,7 @@ def display(text: str) -> str:
 
 def transcript(display_text: str) -> str:
     """Return what a release says was spoken: the display text without vowel marks or tatweel."""
-    return " ".join(_MARKS.sub("", display_text).split())
+    return " ".join(MARKS.sub("", display_text).split())
 
 
 def duplicate_key(display_text: str) -> str:

@@ -5,11 +5,9 @@ import string
 import unicodedata
 from collections.abc import Callable
 
-from karawan.arabic.forms import DIACRITICS, TATWEEL
+from karawan.arabic.forms import MARKS
 
 DEFAULT = "bulbul"
-
-_MARK = re.compile(f"[{DIACRITICS}{TATWEEL}]")
 
 
 class _BulbulTable(dict[int, str]):
@@ -18,7 +16,7 @@ class _BulbulTable(dict[int, str]):
     def __missing__(self, code: int) -> str:
         character = chr(code)
         category = unicodedata.category(character)
-        if _MARK.match(character) or category[0] in "PS" or category == "Cf":
+        if MARKS.match(character) or category[0] in "PS" or category == "Cf":
             character = ""
         elif category == "Nd":
             character = str(unicodedata.digit(character))

@@ -1,14 +1,17 @@
 """Whose a prompt is: it belongs to the country of its batch, whomever it serves."""
 
 from collections.abc import Collection, Sequence
+from typing import TypeVar
 
-from sqlalchemy import ARRAY, BigInteger, ColumnElement, Select, SQLColumnExpression, any_, literal, select
-from sqlalchemy.orm import Session
+from sqlalchemy import ARRAY, ColumnElement, Select, any_, literal, select
+from sqlalchemy.orm import QueryableAttribute, Session
 
 from karawan.accounts.models import User
 from karawan.errors import NotFound
 from karawan.prompts.models import Batch, Prompt
 from karawan.taxonomy.models import Dialect
+
+T = TypeVar("T")
 
 
 def scope(by: User | None) -> list[str] | None:
@@ -29,9 +32,13 @@ def in_batches(batches: Select[Batch]) -> ColumnElement[bool]:
     return Prompt.batch_id.in_(batches.with_only_columns(Batch.id).correlate(None))
 
 
-def is_among(column: SQLColumnExpression[int], ids: Collection[int]) -> ColumnElement[bool]:
-    """Like `in_`, but as one parameter, so that there may be any number of ids."""
-    return column == any_(literal(list(ids), ARRAY(BigInteger)))
+def owned_by(by: User | None) -> ColumnElement[bool]:
+    return in_batches(batches_of(scope(by)))
+
+
+def is_among(column: QueryableAttribute[T], values: Collection[T]) -> ColumnElement[bool]:
+    """Like `in_`, but as one parameter, so that there may be any number of values."""
+    return column == any_(literal(list(values), ARRAY(column.type)))
 
 
 def batch(session: Session, by: User | None, batch_id: int) -> Batch:
@@ -43,7 +50,7 @@ def batch(session: Session, by: User | None, batch_id: int) -> Batch:
 
 def locked_prompts(session: Session, by: User | None, ids: Collection[int]) -> Sequence[Prompt]:
     """Return prompts that `by` is about to change. Another country's are as good as missing."""
-    query = select(Prompt).where(is_among(Prompt.id, ids), in_batches(batches_of(scope(by))))
+    query = select(Prompt).where(is_among(Prompt.id, ids), owned_by(by))
     query = query.order_by(Prompt.id).with_for_update(of=Prompt, key_share=True)
     found = session.scalars(query.execution_options(populate_existing=True)).all()
     if len(found) != len(set(ids)):

@@ -46,7 +46,7 @@ def queue(
     query = select(Prompt, Tag, Answer).select_from(Prompt).outerjoin(Tag).outerjoin(Answer)
     query = query.where(
         Tag.review.is_not(None) & Tag.labels.is_(None) if doubtful else Prompt.domain_code.is_(None),
-        ownership.in_batches(ownership.batches_of(ownership.scope(by))),
+        ownership.owned_by(by),
         Prompt.status.in_([PromptStatus.PENDING, PromptStatus.APPROVED]),
         Prompt.id > after,
     )
@@ -75,7 +75,7 @@ def agreement(session: Session, by: User | None) -> list[Band]:
         .join(Answer)
         .join(Prompt)
         .where(Tag.labels.is_not(None), Answer.confidence.is_not(None))
-        .where(ownership.in_batches(ownership.batches_of(ownership.scope(by))))
+        .where(ownership.owned_by(by))
     )
     return by_band([(confidence or 0, agreed) for confidence, agreed in session.execute(query)])
 

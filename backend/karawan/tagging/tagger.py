@@ -6,13 +6,14 @@ from collections.abc import Callable, Collection, Iterable
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from dataclasses import asdict, dataclass
 
-from sqlalchemy import ARRAY, Text, any_, literal, select
+from sqlalchemy import select
 from sqlalchemy.dialects.postgresql import insert
 from sqlalchemy.orm import Session
 
 from karawan.arabic import forms
 from karawan.core.context import Context
 from karawan.errors import Unavailable
+from karawan.prompts.ownership import is_among
 from karawan.tagging import labelling, service
 from karawan.tagging.models import Answer, Review
 from karawan.tagging.protocol import Question
@@ -32,11 +33,8 @@ class Estimate:
 def stored(session: Session, model: str, texts: Iterable[str]) -> dict[str, Answer]:
     """Return the answers that have been paid for, by text."""
     hashes = {text: _hash(text) for text in texts}
-    is_wanted = Answer.text_sha256 == any_(literal(list(hashes.values()), ARRAY(Text)))
-    found = {
-        each.text_sha256: each
-        for each in session.scalars(select(Answer).filter_by(model=model).where(is_wanted))
-    }
+    query = select(Answer).where(Answer.model == model, is_among(Answer.text_sha256, hashes.values()))
+    found = {each.text_sha256: each for each in session.scalars(query)}
     return {text: found[digest] for text, digest in hashes.items() if digest in found}
 
 
