@@ -97,3 +97,6 @@ def test_a_listing_with_quotes_or_another_separator_reads_the_same(tmp_path, sep
 def test_a_folder_with_no_listing_is_explained(tmp_path):
     with pytest.raises(UserError, match=r"validated\.tsv"):
         reading.read(tmp_path)
+    (tmp_path / "manifest.jsonl").touch()
+    with pytest.raises(UserError, match="lists no recordings"):
+        reading.read(tmp_path)

@@ -47,6 +47,8 @@ def test_from_a_file_through_its_preview_to_approved_prompts(client, make, sessi
     draft = page.url.path
     assert f"{A} 😀" in page.text
     assert "Emoji" in page.text
+    assert "will leave out" not in page.text
+    assert "will leave out" in preview(lead, A, licence="CC-BY-SA-4.0").text
     assert "Repeats an earlier line" in lead.get(draft, params={"fate": "dropped"}).text
     assert "&lt;b&gt;" in lead.get(draft, params={"fate": "held"}).text
     assert lead.get(f"{draft}/cleaned.txt").text == f"{A}\n"

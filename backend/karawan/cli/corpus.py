@@ -20,9 +20,10 @@ def import_corpus(
     name: Annotated[str | None, typer.Option(help="The corpus's name, if not that of its folder.")] = None,
 ) -> None:
     """Import recordings with their speakers. Audio that is already here is skipped."""
-    from karawan.accounts import audit, consent
+    from karawan.accounts import audit
     from karawan.corpora import importing, reading
     from karawan.errors import N_
+    from karawan.prompts.intake import barred_by
     from karawan.taxonomy import dialects, licences
     from karawan.taxonomy.models import Variety
 
@@ -33,7 +34,7 @@ def import_corpus(
         with context.transaction() as session:
             name = name or listing.file.parent.name
             terms = importing.Terms(name, licence, dialects.get(session, dialect), Variety(variety), verified)
-            released_under = consent.current_form(session).licence
+            released_under = barred_by(session, licence)
             audit.record(session, None, N_("Imported a corpus"), licence=licence, clips=len(listing.clips))
         bar = bars.add_task("Importing", total=len(listing.clips))
         for step in importing.plan(listing, terms):
@@ -42,7 +43,7 @@ def import_corpus(
             bars.advance(bar, len(step.clips))
     for problem in tally.problems:
         say(problem)
-    if not licences.allows(licence, released_under):
+    if released_under:
         say(f"Releases under {released_under} will leave out speech under {licence}.")
     summary = (
         f"{tally.imported} imported, {tally.already_here} already here, {len(tally.problems)} unreadable"

@@ -42,7 +42,10 @@ def import_prompts(
         bool, typer.Option("--dry-run", help="Print the new lines, and store nothing.")
     ] = False,
     source: Annotated[str, typer.Option(help="Where the text is from. The file's name by default.")] = "",
-    licence: Annotated[str, typer.Option(metavar="ID", help="Leave it out for the team's own text.")] = "",
+    licence: Annotated[
+        str,
+        typer.Option("--licence", "--license", metavar="ID", help="Leave it out for the team's own text."),
+    ] = "",
     chat_permission: Annotated[
         bool,
         typer.Option("--chat-permission", help="State that this is from chats whose owners allow its use."),
@@ -71,6 +74,8 @@ def import_prompts(
         )
         batch = None if dry_run else intake.commit(session, None, screened)
         _account_for(screened.lines, report)
+        if released_under := intake.barred_by(session, screened.origin["licence"]):
+            say(f"Releases under {released_under} will leave out recordings of text under {licence}.")
     if dry_run:
         typer.echo(screening.cleaned_text(screened.lines), nl=False)
     elif batch is None:

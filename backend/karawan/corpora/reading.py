@@ -65,6 +65,8 @@ def read(path: Path) -> Listing:
                 listing.clips.append(_clip(row, number, folder))
         except UserError as error:
             listing.problems.append(f"{file.name}: {error}")
+    if not listing.clips and not listing.problems:
+        raise Invalid("%(file)s lists no recordings.", file=file.name)
     return listing
 
 

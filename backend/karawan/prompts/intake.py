@@ -8,7 +8,7 @@ from sqlalchemy import literal, select, text
 from sqlalchemy.dialects.postgresql import insert
 from sqlalchemy.orm import Session
 
-from karawan.accounts import audit
+from karawan.accounts import audit, consent
 from karawan.accounts.models import User
 from karawan.arabic import forms
 from karawan.errors import N_, Invalid
@@ -64,6 +64,12 @@ def screen(
     }
     known = pool.load(session, dialect, variety)
     return Screened(dialect, origin, screening.screen(source, variety, known), known[-1].id if known else 0)
+
+
+def barred_by(session: Session, licence: str | None) -> str | None:
+    """Return the licence of the campaign's releases, if they cannot carry material under `licence`."""
+    released_under = consent.current_form(session).licence
+    return released_under if licence and not licences.allows(licence, released_under) else None
 
 
 def commit(session: Session, by: User | None, screened: Screened) -> Batch | None:

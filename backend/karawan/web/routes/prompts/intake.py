@@ -78,6 +78,7 @@ def preview_page(
     return visit.page(
         "prompts/preview.html",
         draft=draft,
+        barred_by=intake.barred_by(visit.session, draft.licence),
         fate=fate,
         page=page,
         has_more=page * drafts.LINES_PER_PAGE < draft.count(fate),
