@@ -69,7 +69,11 @@ def test_every_format_repeats_its_bytes_until_a_withdrawal(context, make, run_jo
 
     withdraw(context, leaving)
     readme = (export(context, tmp_path / "revised") / "README.md").read_text()
-    for expected in ("# Another name 1", "- Revision: 1", "| late/model | dialectal | 100.0 | 100.0 | 0 |"):
+    for expected in (
+        "# Another name 1",
+        "- Revision: 1",
+        "| late/model | Dialectal speech | 100.0 | 100.0 | 0 |",
+    ):
         assert expected in readme
     assert "only/claimed" not in readme
 

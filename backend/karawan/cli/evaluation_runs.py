@@ -109,7 +109,7 @@ def report(
     for each in reports:
         for extension in each.extensions:
             path = folder / f"{each.name}.{extension}"
-            path.write_text(each.exhibit(extension).written(extension), encoding="utf-8", newline="")
+            path.write_text(each.written(extension), encoding="utf-8", newline="")
             typer.echo(path)
 
 

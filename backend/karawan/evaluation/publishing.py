@@ -1,35 +1,21 @@
 """From stored hypotheses to every row that the reports read. It happens once, so that pages stay quick."""
 
-import heapq
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Any, NamedTuple
 
-from sqlalchemy import delete, insert
+from sqlalchemy import delete
 from sqlalchemy.orm import Session
 
 from karawan.arabic.normalizers import NORMALIZERS
 from karawan.core.database import now
-from karawan.evaluation import difficulty, erasure, hypotheses, targets
+from karawan.evaluation import difficulty, erasure, error_analysis, hypotheses, targets
 from karawan.evaluation.difficulty import FREQUENCY, LENGTH
 from karawan.evaluation.groups import GAP, SPOKEN, Group
 from karawan.evaluation.models import Confusion, Evaluation, Score, SpeakerScore, WorstClip
-from karawan.evaluation.targets import Clip
-from karawan.scoring import alignment, figures
+from karawan.evaluation.targets import Scored
+from karawan.scoring import figures
 from karawan.scoring.counts import Counts, count, total
 from karawan.scoring.figures import BySpeaker, Figure
-
-CONFUSIONS_KEPT = 15
-WORST_KEPT = 10
-
-Row = dict[str, Any]
-
-
-class Scored(NamedTuple):
-    clip: Clip
-    said: str
-    written: str
-    counts: Counts
 
 
 def publish(session: Session, evaluation: Evaluation, recognizer_id: int) -> None:
@@ -48,20 +34,15 @@ def publish(session: Session, evaluation: Evaluation, recognizer_id: int) -> Non
         scored.append(Scored(clip, said, written, count(said, written)))
     transcribed = [each for each in scored if each.clip.sha256 in heard]
 
-    session.execute(delete(Score).filter_by(evaluation_id=evaluation.id))
+    for table in (Score, SpeakerScore, Confusion, WorstClip):
+        session.execute(delete(table).filter_by(evaluation_id=evaluation.id))
     session.add_all(
         Score(evaluation_id=evaluation.id, **group._asdict(), **vars(figure))
         for group, figure in _figures(scored).items()
     )
-    by_dialect = _by_dialect(transcribed)
-    for table, rows in [
-        (SpeakerScore, list(_speaker_rows(scored))),
-        (Confusion, list(_confusion_rows(by_dialect))),
-        (WorstClip, list(_worst_rows(by_dialect))),
-    ]:
-        session.execute(delete(table).filter_by(evaluation_id=evaluation.id))
-        if rows:
-            session.execute(insert(table).values(evaluation_id=evaluation.id), rows)
+    session.add_all(_speaker_scores(evaluation.id, scored))
+    session.add_all(error_analysis.confusions(evaluation.id, transcribed))
+    session.add_all(error_analysis.worst_clips(evaluation.id, transcribed))
 
     evaluation.recognizer_id, evaluation.normalizer = recognizer_id, target.normalizer
     evaluation.devices = sorted({row.device for row in heard.values() if row.device})
@@ -108,59 +89,11 @@ def _by_difficulty(scored: Sequence[Scored]) -> Iterator[tuple[Group, str, Count
             yield Group(clip.subset, FREQUENCY, code), clip.speaker, part
 
 
-def _speaker_rows(scored: Sequence[Scored]) -> Iterator[Row]:
+def _speaker_scores(evaluation_id: int, scored: Sequence[Scored]) -> Iterator[SpeakerScore]:
     own = defaultdict(list)
     for each in scored:
         own[each.clip.subset, each.clip.country, each.clip.speaker].append(each)
     for (subset, country, speaker), clips in own.items():
-        yield total(each.counts for each in clips)._asdict() | {
-            "subset": subset,
-            "country": country,
-            "speaker": speaker,
-            "audio_sha256s": [each.clip.sha256 for each in clips],
-        }
-
-
-def _by_dialect(scored: Sequence[Scored]) -> dict[tuple[str, ...], list[Scored]]:
-    """Part the clips that have errors by the dialects they count under, of which the first is all."""
-    parts = defaultdict(list)
-    for each in scored:
-        if each.counts.word_errors:
-            parts["", *each.clip.dialects].append(each)
-    return parts
-
-
-def _confusion_rows(parts: Mapping[tuple[str, ...], Sequence[Scored]]) -> Iterator[Row]:
-    tallies: dict[tuple[str, str], Counter[alignment.Pair]] = defaultdict(Counter)
-    for dialects, scored in parts.items():
-        words = alignment.word_confusions((each.said, each.written) for each in scored)
-        for unit, found in [("word", words), ("letter", alignment.letter_confusions(words))]:
-            for dialect in dialects:
-                tallies[dialect, unit].update(found)
-    for (dialect, unit), found in tallies.items():
-        for rank, ((said, written), times) in enumerate(found.most_common(CONFUSIONS_KEPT)):
-            yield {
-                "dialect": dialect,
-                "unit": unit,
-                "rank": rank,
-                "said": said,
-                "written": written,
-                "times": times,
-            }
-
-
-def _worst_rows(parts: Mapping[tuple[str, ...], Sequence[Scored]]) -> Iterator[Row]:
-    def worst(scored: Sequence[Scored]) -> list[Scored]:
-        return heapq.nlargest(
-            WORST_KEPT, scored, key=lambda each: (each.counts.wer or 0, each.counts.cer or 0)
-        )
-
-    candidates: dict[str, list[Scored]] = defaultdict(list)
-    for dialects, scored in parts.items():
-        found = worst(scored)
-        for dialect in dialects:
-            candidates[dialect] += found
-    for dialect, found in candidates.items():
-        for rank, (clip, said, written, _counts) in enumerate(worst(found)):
-            audio = {"audio_sha256": clip.sha256, "audio_key": clip.audio_key}
-            yield {"dialect": dialect, "rank": rank, "said": said, "written": written, **audio}
+        place = {"evaluation_id": evaluation_id, "subset": subset, "country": country, "speaker": speaker}
+        counts = total(each.counts for each in clips)
+        yield SpeakerScore(**place, **counts._asdict(), audio_sha256s=[each.clip.sha256 for each in clips])

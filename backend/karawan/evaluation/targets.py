@@ -13,6 +13,7 @@ from karawan.audio import RATE
 from karawan.evaluation.groups import CLEAN, NOISY, Group
 from karawan.evaluation.models import Evaluation, OutsideClip, OutsideSet
 from karawan.releases.models import Release, ReleaseItem, Split, Subset
+from karawan.scoring.counts import Counts
 from karawan.taxonomy.models import Dialect
 
 
@@ -30,6 +31,14 @@ class Clip(NamedTuple):
     dialects: tuple[str, ...]
     # Every pooled figure that counts it.
     groups: tuple[Group, ...]
+
+
+class Scored(NamedTuple):
+    clip: Clip
+    # Both in the target's scoring form.
+    said: str
+    written: str
+    counts: Counts
 
 
 @dataclass(frozen=True)

@@ -8,6 +8,7 @@ from sqlalchemy.orm import Session
 
 from karawan.accounts.models import ConsentForm
 from karawan.evaluation import leaderboard
+from karawan.evaluation.reports import naming
 from karawan.publishing import citing, describing
 from karawan.publishing.terms import TERMS
 from karawan.releases import anonymity
@@ -206,7 +207,8 @@ def _baselines(session: Session, release: Release, labels: Labels) -> Iterator[B
         yield _("No model had been evaluated when this datasheet was written.")
         return
     rows: list[list[Cell]] = [
-        [entry.model, entry.headline_group.subset, entry.wer, entry.cer, entry.revision] for entry in entries
+        [each.model, naming.subset(labels, each.headline_group.subset), each.wer, each.cer, each.revision]
+        for each in entries
     ]
     header = [_("Model"), _("Subset"), "WER", "CER", _("Revision")]
     yield Table(_("Error rates on test, in percent, as a mean over countries"), header, rows)

@@ -77,8 +77,6 @@ class Heatmap(Chart):
     columns: Sequence[str]
     values: Sequence[Sequence[float | None]]
     decimals: int = 1
-    # The values of the lightest and darkest colour. By default, the least and greatest present.
-    scale: Interval | None = None
 
     @property
     def is_wide(self) -> bool:

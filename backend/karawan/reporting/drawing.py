@@ -107,7 +107,7 @@ def _heatmap(chart: Heatmap, rtl: bool) -> Figure:
     columns = [textwrap.shorten(_plain(name), 30, placeholder="…") for name in chart.columns]
     values = _floats(chart.values).reshape(len(rows), len(columns))
     present = values[~np.isnan(values)]
-    shade = Normalize(*chart.scale or ((present.min(), present.max()) if present.size else (0, 1)))
+    shade = Normalize(present.min(), present.max()) if present.size else Normalize(0, 1)
     longest = max(map(len, columns), default=0)
     margin = 20 + _LETTER * max((len(line) for row in rows for line in row.splitlines()), default=0)
     # The last slanted heading leans out past its column.

@@ -20,9 +20,12 @@ class Exhibit:
         """The files that a paper needs. `written` also takes the other extensions of a table."""
         return ["csv", "tex", "svg"] if self.chart and self.table.rows else ["csv", "tex"]
 
+    def table_for(self, _extension: str, /) -> Table:
+        return self.table
+
     def written(self, extension: str, rtl: bool = False) -> str:
         if extension in WRITERS:
-            return WRITERS[extension](self.table)
+            return WRITERS[extension](self.table_for(extension))
         if self.chart and extension in self.extensions:
             return self.chart.svg(rtl)
         raise NotFound("There is no such page.")

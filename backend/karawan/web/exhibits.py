@@ -23,6 +23,6 @@ def download(exhibits: Iterable[Exhibit], filename: str, language: str) -> Respo
     if exhibit is None:
         raise NotFound("There is no such page.")
     if extension != "svg":
-        return downloads.table(exhibit.table, name, extension)
+        return downloads.table(exhibit.table_for(extension), name, extension)
     drawn = exhibit.written(extension, rtl=language == "ar")
     return Response(drawn, media_type="image/svg+xml", headers=downloads.attachment(filename))

@@ -1,7 +1,7 @@
 """Models against groups of recordings, which is the shape of most reports."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby
 
@@ -84,8 +84,8 @@ class Report(Exhibit):
     def extensions(self) -> list[str]:
         return [*WRITERS, "svg"] if self.chart else list(WRITERS)
 
-    def exhibit(self, extension: str) -> Exhibit:
-        return replace(self, table=self.printed) if self.printed and extension in ("md", "tex") else self
+    def table_for(self, extension: str) -> Table:
+        return self.printed if self.printed and extension in ("md", "tex") else self.table
 
 
 def with_margin(estimate: Estimate) -> str:
@@ -128,7 +128,7 @@ def _wide(title: str, grid: Grid, labels: Labels) -> Table:
 
     def speakers(column: int) -> Cell:
         count = grid.speakers(column)
-        return _("%(count)s (few)", count=count) if grid.has_few_speakers(column) else count
+        return _("%(count)s (few)", count=count) if grid.has_few_speakers(column) else str(count or "–")
 
     header = [_("WER / CER (* best, † worst)")]
     header += [f"{each.heading}: {each.name}" if each.heading else each.name for each in grid.columns]

@@ -13,7 +13,7 @@ class Format:
     audio_folder = "audio"
     # Whether the audio lies inside other files, and not in one of its own for each recording.
     packs_audio = False
-    # Python that loads the copy, run from its folder. `{subset}` and `{split}` name a part that it has.
+    # Python that loads the copy, run from its folder. Names in braces are the fields of one of its lines.
     usage = """\
 import json, soundfile
 

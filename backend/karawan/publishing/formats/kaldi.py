@@ -14,7 +14,7 @@ class Kaldi(Format):
 # Kaldi's own scripts take the same directory, and need `flac` on the PATH.
 from lhotse.kaldi import load_kaldi_data_dir
 
-recordings, supervisions, _ = load_kaldi_data_dir("data/{subset}_{split}", sampling_rate=16000)"""
+recordings, supervisions, _ = load_kaldi_data_dir("data/{subset}_{split}", sampling_rate={sampling_rate})"""
 
     def index(self, lines: Sequence[Line]) -> Iterator[File]:
         for name, part in parts(lines).items():

@@ -52,7 +52,7 @@ def add(visit: Admin, form: Annotated[FormData, Depends(_admins_form, scope="fun
 @router.get("/test-sets/leaderboard.{extension}")
 def download(visit: Admin, names: Names, extension: str) -> Response:
     report = _leaderboard(visit, _chosen(outside.listed(visit.session), names))
-    return exhibits.download([report.exhibit(extension)], f"{report.name}.{extension}", visit.language)
+    return exhibits.download([report], f"{report.name}.{extension}", visit.language)
 
 
 @router.post("/test-sets/{name}/remove")

@@ -45,6 +45,4 @@ def results_page(visit: Admin, choices: Chosen) -> Response:
 @router.get("/{page}/{filename}")
 def download(visit: Admin, choices: Chosen, page: str, filename: str) -> Response:
     view = View(visit.session, places.of(visit).target, exhibits.labels(visit), choices)
-    extension = filename.rpartition(".")[2]
-    reports = pages.get(view, page).reports(view)
-    return exhibits.download((report.exhibit(extension) for report in reports), filename, visit.language)
+    return exhibits.download(pages.get(view, page).reports(view), filename, visit.language)
