@@ -79,6 +79,11 @@ def test_real_words_survive(sentence):
     assert (line.text, line.fate, line.rules) == (sentence, Fate.READY, [])
 
 
+def test_a_letter_that_may_be_doubled_is_kept_for_a_person_to_see():
+    line = clean("أحسن مممثل هو الللورد", "dialect")
+    assert (line.text, line.fate) == ("أحسن ممثل هو اللورد", Fate.HELD)
+
+
 def test_a_formal_prompt_keeps_its_vowels_and_its_transcript_has_none():
     line = clean("17 - وَجْهُهُ يُشْبِهُ الْقَمَرَ .( 9 / 482 )", "classical")
     assert (line.text, line.fate) == ("وَجْهُهُ يُشْبِهُ الْقَمَرَ", Fate.READY)

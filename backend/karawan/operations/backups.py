@@ -37,7 +37,8 @@ def back_up(context: Context, path: Path, progress: Progress) -> set[str]:
     """Write a backup, whole or not at all. Return the keys of audio that was already lost."""
     if path.exists():
         raise Conflict("%(file)s already exists.", file=path)
-    with tempfile.NamedTemporaryFile(dir=path.parent, prefix=f".{path.name}.", delete=False) as file:
+    folder = path.parent.resolve(strict=True)
+    with tempfile.NamedTemporaryFile(dir=folder, prefix=f".{path.name}.", delete=False) as file:
         draft = Path(file.name)
         try:
             while True:

@@ -52,7 +52,7 @@ def shortened(text: str) -> str:
 
 
 def is_unsure(text: str) -> bool:
-    """Say whether a word of `text` might need a letter that `shortened` leaves out."""
+    """Say whether a word of `text` could be right with its letter once or twice."""
     return any(_shortened(word)[1] for word in _WORD.findall(text))
 
 
@@ -69,7 +69,10 @@ def _shortened(word: str) -> tuple[str, bool]:
             return run[0]
         if _DOUBLED.fullmatch(as_pair):
             return run[1] * 2
-        unsure |= bool(_MAYBE_DOUBLED.fullmatch(as_pair))
-        return run[1]
+        if not _MAYBE_DOUBLED.fullmatch(as_pair):
+            return run[1]
+        unsure = True
+        # Three are often a slip for two, and a letter too many is easier to see than one that is lost.
+        return run[1] * (2 if len(run[0]) == 3 else 1)
 
     return _RUN.sub(letters, word), unsure

@@ -31,6 +31,8 @@ def _read(file: BinaryIO, name: str, column: str | None) -> Source:
         with zipfile.ZipFile(file) as archive:
             if "xl/workbook.xml" in archive.namelist():
                 return Source.of(tables.column_of_sheets(workbooks.sheets(archive, file), column))
+            if {"word/document.xml", "content.xml"} & set(archive.namelist()):
+                raise Invalid("Word and OpenDocument files cannot be read. Save it as text, CSV or xlsx.")
             member = _text_in(archive)
             require_size(member.file_size)
             with archive.open(member) as unpacked:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from functools import lru_cache
+from functools import cache
 from itertools import pairwise
 
 from karawan.arabic import forms
@@ -16,14 +16,16 @@ _TANWEEN_ALEF = re.compile("\u064bا$|ا\u064b$")
 # Parts of names that are everyday words on their own.
 _COMMON = {"ابو", "ام", "بن", "ابن", "بنت", "عبد", "اله", "ال", "الدين", "من", "في", "مع", "يا"}
 # Everyday words that are also a spelling of a name: of علي, هناء, منى, حسن and so on.
-_LOOK_ALIKES = {"على", "هنا", "منا", "منه", "مني", "حسنا", "الا", "إلا", "ألا", "ولا"}
-_PREFIXES = ("يا", "ي", "و", "ل", "ب", "ف", "ول", "وب")
+_LOOK_ALIKE = re.compile("[وف]?(?:على|هنا|من[اهي]|حسنا|[اأإ]ل[اى]|ولا|لما|بها|برا|سن[ةه])")
+_PREFIXES = ("و", "ل", "ب", "ف", "ول", "وب")
 
 
 class Names:
     def __init__(self, full_names: Iterable[str]) -> None:
         self.words: set[str] = set()
         self.as_written: set[str] = set()
+        # A chat repeats its words. The answers go with this object, so none outlives the import.
+        self._is_name = cache(self._judged)
         for name in full_names:
             parts = [word for word in _WORD.findall(forms.transcript(forms.display(name))) if len(word) > 1]
             self.as_written.update(parts)
@@ -52,29 +54,25 @@ class Names:
             done = matches[n].end()
         return "".join(pieces) + text[done:]
 
-    def _is_name(self, word: str, is_called: bool) -> bool:
-        if (bare := forms.transcript(word)) in _LOOK_ALIKES and not is_called:
+    def _judged(self, word: str, is_called: bool) -> bool:
+        if _LOOK_ALIKE.fullmatch(bare := forms.transcript(word)) and not is_called:
             return bare in self.as_written
         return not self.words.isdisjoint(_readings(word))
 
 
-@lru_cache(maxsize=4096)
 def _readings(word: str) -> set[str]:
     """Return the names that a word may be: itself, and what follows a prefix."""
-    spellings = _spellings(_TANWEEN_ALEF.sub("", word), endings=False)
+    word = _TANWEEN_ALEF.sub("", word)
+    whole = _spellings(word) | _spellings(word.removeprefix("يا"))
     # A prefix on a name of two letters makes too many ordinary words.
-    return spellings | {
-        each.removeprefix(prefix)
-        for each in spellings
-        for prefix in _PREFIXES
-        if len(each) > len(prefix) + 2 and (prefix != "ي" or each.startswith("يا"))
+    return whole | {
+        rest for each in whole for prefix in _PREFIXES if len(rest := each.removeprefix(prefix)) > 2
     }
 
 
-def _spellings(word: str, endings: bool = True) -> set[str]:
+def _spellings(word: str) -> set[str]:
     """A hamza may sit on any letter or none (رؤوف, رئوف, رءوف), and a last ة or ى be written ا."""
-    found = {word, re.sub("[ؤئ]", "", word), re.sub("[ةى]$", "ا", word) if endings else word}
-    return set(map(_folded, found))
+    return set(map(_folded, {word, re.sub("[ؤئ]", "", word), re.sub("[ةى]$", "ا", word)}))
 
 
 def _folded(word: str) -> str:
