@@ -54,3 +54,12 @@ def test_every_answer_is_confined_and_never_cached(client, path):
 def test_only_static_files_that_exist_are_cached(client):
     assert "immutable" in client().get(assets.url("css/base.css")).headers["cache-control"]
     assert client().get(assets.url("css/missing.css")).headers["cache-control"] == "no-store"
+
+
+def test_an_oversized_form_gets_a_page_or_the_message_that_its_script_shows(client):
+    form = {"name": "a" * 2_000_000, "password": "b"}
+    page = client().post("/sign-in?lang=en", data=form)
+    assert (page.status_code, page.headers["content-type"]) == (413, "text/html; charset=utf-8")
+    assert "<p>What you sent is too large.</p>" in page.text
+    scripted = client().post("/sign-in?lang=en", data=form, headers={"x-requested-with": "fetch"})
+    assert (scripted.status_code, scripted.json()) == (413, {"detail": "What you sent is too large."})

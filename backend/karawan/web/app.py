@@ -11,23 +11,21 @@ from fastapi.staticfiles import StaticFiles
 from karawan.core.context import Context
 from karawan.core.database import POOL_SIZE
 from karawan.web import assets, failures, routes
+from karawan.web.body_limit import BodyLimit
 from karawan.web.observation import Observation, RequestMetrics
 from karawan.web.protection import Protection
-
-# A route that takes a file raises this for itself.
-MAX_BODY_BYTES = 1_000_000
 
 
 def create_app(context: Context) -> FastAPI:
     app = FastAPI(
         title="Karawan",
         openapi_url=None,
-        max_body_size=MAX_BODY_BYTES,
         telemetry={"tracing": False, "metrics": False, "logs": False},
     )
     app.state.context = context
     app.state.metrics = RequestMetrics()
     app.state.visits = asyncio.Semaphore(POOL_SIZE)
+    app.add_middleware(BodyLimit)
     app.add_middleware(GZipMiddleware, compresslevel=5)
     app.add_middleware(Protection)
     app.add_middleware(Observation, metrics=app.state.metrics)

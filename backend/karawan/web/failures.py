@@ -29,7 +29,7 @@ _STATUSES = {
 def install(app: FastAPI) -> None:
     app.exception_handler(errors.UserError)(user_error)
     app.exception_handler(RequestValidationError)(_invalid_request)
-    app.exception_handler(HTTPException)(_refused_request)
+    app.exception_handler(HTTPException)(refused_request)
     app.exception_handler(DataError)(_unstorable_value)
     app.exception_handler(UnicodeEncodeError)(_unstorable_value)
     app.exception_handler(OperationalError)(_outage)
@@ -58,7 +58,7 @@ def _invalid_request(request: Request, error: RequestValidationError) -> Respons
     )
 
 
-def _refused_request(request: Request, error: HTTPException) -> Response:
+def refused_request(request: Request, error: HTTPException) -> Response:
     known = {
         404: errors.NotFound("There is no such page."),
         413: errors.TooLarge("What you sent is too large."),
