@@ -63,3 +63,12 @@ def test_targets_are_checked(lead):
     ]:
         assert lead.post("/team/coverage/targets", data=form).status_code == status
     assert lead.get("/team/coverage?country=EG").status_code == 404
+
+
+def test_the_page_opens_on_the_country_with_the_most_speech(make, client):
+    admin = client(make.user("admin"))
+    make.recording(make.speaker("JO"))
+    assert "table.csv?country=JO" in admin.get("/team/coverage").text
+    make.recording(make.speaker("TN"), accepted=True)
+    assert "table.csv?country=TN" in admin.get("/team/coverage").text
+    assert "table.csv?country=EG" in client(make.user("lead")).get("/team/coverage").text

@@ -3,13 +3,16 @@
 from typing import Annotated
 
 from fastapi import APIRouter, Form, Response
+from sqlalchemy import func, select
 
+from karawan.accounts.models import Speaker
 from karawan.core.database import now
 from karawan.errors import Invalid, NotFound
 from karawan.taxonomy import dialects
 from karawan.taxonomy.models import Dialect
 from karawan.verification import coverage
 from karawan.verification.briefing import Briefing
+from karawan.verification.models import SpeakerTotals
 from karawan.web import downloads
 from karawan.web.access import Lead
 
@@ -50,12 +53,20 @@ def _countries(visit: Lead) -> list[Dialect]:
 
 
 def _country(visit: Lead, code: str) -> Dialect:
-    """Return the country of the dialect `code`, or else the first of the lead's own."""
-    wanted = code and dialects.get(visit.session, code).country_code
+    """Return the country of the dialect `code`, or else the lead's country with the most speech."""
+    wanted = dialects.get(visit.session, code).country_code if code else _busiest(visit)
     for country in _countries(visit):
-        if wanted in ("", country.code):
+        if wanted in (None, country.code):
             return country
     raise NotFound("You lead no such country.")
+
+
+def _busiest(visit: Lead) -> str | None:
+    query = select(Dialect.country_code).select_from(Speaker).join(SpeakerTotals).join(Speaker.dialect)
+    if visit.user.scope is not None:
+        query = query.where(Dialect.country_code.in_(visit.user.scope))
+    most = [func.sum(amount).desc() for amount in (SpeakerTotals.accepted_ms, SpeakerTotals.pending)]
+    return visit.session.scalar(query.group_by(Dialect.country_code).order_by(*most, Dialect.country_code))
 
 
 def _briefing(visit: Lead, country: Dialect) -> Briefing:
