@@ -101,7 +101,9 @@ def test_keys_work_on_an_arabic_layout(visit, make, waiting, context, session):
     assert session.scalar(select(PromptReport.prompt_id)) == rejected.prompt_id
 
 
-def test_sound_is_fetched_ahead_and_verdicts_outlast_a_lost_connection(visit, make, waiting, context):
+def test_sound_is_fetched_ahead_and_verdicts_outlast_the_connection_and_the_tab(
+    visit, make, waiting, context
+):
     recordings = waiting(4)
     page = visit("/", make.user("reviewer"))
     page.add_init_script(NOTE_PLAYS)
@@ -117,11 +119,22 @@ def test_sound_is_fetched_ahead_and_verdicts_outlast_a_lost_connection(visit, ma
         eventually(lambda number=number: page.evaluate("n => plays[n]?.ended", number))
         press(page, "Enter")
     assert page.evaluate("plays.map((audio) => audio.playbackRate)") == [1.5] * 4
-    expect(page.locator("#delayed")).to_contain_text("Verdicts still to send: 4")
+    expect(page.locator("#delayed")).to_contain_text("Still to send: 4")
 
     page.context.set_offline(False)
     expect(page.locator("#delayed")).to_be_hidden()
     eventually(lambda: outcomes(context, recordings) == [("accepted", [])] * 4)
+
+    profile = page.context
+    profile.set_offline(True)
+    press(page, "z", "z", "8", "Enter")
+    page.close()
+    profile.set_offline(False)
+    page = profile.new_page()
+    page.goto("/review")
+    showing(page, recordings[3])
+    assert outcomes(context, recordings)[1:] == [("accepted", []), ("rejected", ["silence"]), ("pending", [])]
+    assert not page.evaluate("Object.keys(localStorage).filter((key) => key.startsWith('verdict'))")
     with context.transaction() as session:
         assert not any(session.scalars(select(Verdict.is_hasty)))
 

@@ -1,6 +1,6 @@
 // Requests to this site, with failures turned into words that a page can show.
 
-export class RequestFailed extends Error {
+class RequestFailed extends Error {
   /** `status` is 0 where no answer came. */
   constructor(message, status) {
     super(message);

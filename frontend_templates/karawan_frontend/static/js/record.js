@@ -1,5 +1,6 @@
 // The recording page. It is always at one step, and shows the elements whose `data-steps` name it.
 
+import { pressByKeys } from "./keys.js";
 import { Deck } from "./recording/deck.js";
 import * as device from "./recording/device.js";
 import { faultOf } from "./recording/faults.js";
@@ -198,17 +199,7 @@ $("varieties").onchange = async ({ target: { value } }) => {
   if (await openDeck(value)) await nextSentence();
 };
 
-// Keys go by their place, not their letter, so that they work on an Arabic keyboard too.
-document.addEventListener("keydown", (event) => {
-  const { target, code } = event;
-  if (event.ctrlKey || event.metaKey || event.altKey || event.repeat) return;
-  if (document.querySelector("dialog[open]") || target.closest("header, details, #trouble, #unsent")) return;
-  const button = [...studio.querySelectorAll(`[data-key="${code}"]`)].find((each) => each.offsetParent);
-  if (!button) return;
-  event.preventDefault();
-  button.click();
-});
-
+pressByKeys("header, details, #trouble, #unsent");
 addEventListener("online", recheck);
 document.addEventListener("visibilitychange", recheck);
 setInterval(at("offline", recheck), RECHECK_MS);

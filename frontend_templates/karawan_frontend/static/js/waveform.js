@@ -9,7 +9,7 @@ export function decodeAudio(bytes) {
 }
 
 /** Returns the largest magnitude in each of `count` equal parts of `samples`. */
-export function peaks(samples, count) {
+function peaks(samples, count) {
   const found = new Float32Array(count);
   for (let i = 0; i < samples.length; i++) {
     const part = Math.floor((i * count) / samples.length);

@@ -1,17 +1,19 @@
 // The review page. A verdict moves on at once, to sound that is already here, and is sent afterwards.
 
 import { request } from "../http.js";
+import { pressByKeys } from "../keys.js";
 import * as card from "./card.js";
 import { Hand, forget } from "./hand.js";
-import "./keys.js";
 import { Outbox } from "./outbox.js";
 import * as player from "./player.js";
+import { Verdicts } from "./verdicts.js";
 
 const UNDO_DEPTH = 20;
 
 const $ = (id) => document.getElementById(id);
 const desk = $("desk");
 const outbox = new Outbox(drawProgress);
+const verdicts = new Verdicts(desk.dataset.reviewerId, outbox);
 const hand = new Hand(desk.dataset.claim, outbox, { onChange: draw, onError: complain });
 let judged = [];
 let count = 0;
@@ -45,8 +47,8 @@ function judge(decision) {
   const verdict = card.verdict(decision);
   if (!verdict) return;
   const body = { ...verdict, heard_ms: player.heardMs(take), ruling: "settling" in desk.dataset };
-  const entry = { take, receipt: outbox.add((post) => post(`/api/recordings/${take.id}/verdicts`, body), take.id) };
-  entry.receipt.catch((error) => {
+  const entry = { take, body };
+  verdicts.send(take.id, body).catch((error) => {
     complain(error);
     if (judged.includes(entry)) count--;
     judged = judged.filter((other) => other !== entry);
@@ -61,8 +63,8 @@ function judge(decision) {
 }
 
 function undo() {
-  const { take, receipt } = judged.pop();
-  outbox.add(async (post) => post(`/api/verdicts/${(await receipt).verdict_id}/undo`), take.id).catch(complain);
+  const { take, body } = judged.pop();
+  verdicts.send(take.id, body, { undo: true }).catch(complain);
   count--;
   hand.putBack(take);
 }
@@ -92,4 +94,6 @@ const refocus = () => document.activeElement.matches("button, [type=checkbox]") 
 desk.addEventListener("click", (event) => event.pointerType && refocus());
 for (const dialog of document.querySelectorAll("dialog")) dialog.onclose = refocus;
 
+pressByKeys();
+for (const sent of verdicts.resume()) sent.catch((error) => error.status === 404 || complain(error));
 hand.refill();

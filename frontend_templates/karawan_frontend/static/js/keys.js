@@ -15,10 +15,13 @@ function controlFor(event) {
   );
 }
 
-addEventListener("keydown", (event) => {
-  const control = controlFor(event);
-  if (!control) return;
-  event.preventDefault();
-  // A key that is held down must not accept the whole queue.
-  if (!event.repeat) control.click();
-});
+/** Keys are left alone while the focus is inside `outside`, a selector. */
+export function pressByKeys(outside = "header") {
+  addEventListener("keydown", (event) => {
+    const control = !event.target.closest(outside) && controlFor(event);
+    if (!control) return;
+    event.preventDefault();
+    // A key that is held down must not accept the whole queue.
+    if (!event.repeat) control.click();
+  });
+}
