@@ -12,7 +12,11 @@ from pathlib import Path
 
 import httpx2
 import pytest
+from sqlalchemy import select
 
+from karawan.recordings.models import Recording, Status
+from tests.support import studio
+from tests.support.factory import wav
 from tests.support.processes import Command, Server, environment, eventually
 
 
@@ -28,6 +32,19 @@ def karawan(folder):
 
 def pid_file(folder):
     return folder / "postgres" / "cluster" / "postmaster.pid"
+
+
+def worker_of(server, other_than=None):
+    """Wait for the process that runs the server's jobs, and return its id."""
+
+    def find():
+        for listing in Path(f"/proc/{server.process.pid}/task").glob("*/children"):
+            for child in map(int, listing.read_text().split()):
+                if child != other_than and "worker_process" in Path(f"/proc/{child}/cmdline").read_text():
+                    return child
+        return None
+
+    return eventually(find)
 
 
 def test_the_first_admin_gets_a_link_that_works_once(karawan, folder):
@@ -62,17 +79,34 @@ def test_it_comes_back_after_kill_9(karawan, folder):
         def kill_postgres():
             os.kill(int(pid_file(folder).read_text().split()[0]), signal.SIGKILL)
 
+        os.kill(worker_of(server), signal.SIGKILL)
         server.kill()
+        assert pid_file(folder).exists(), "nothing was left to stop PostgreSQL"
         server.start()
         assert answers()
         kill_postgres()
         eventually(answers)
         eventually(lambda: httpx2.get(f"{server.url}/readyz", timeout=60).status_code == 200)
-        server.kill()
         kill_postgres()
+        server.kill()
         server.start()
         assert answers()
     assert not pid_file(folder).exists()
+
+
+def test_the_site_outlives_its_worker_and_no_worker_outlives_the_site(context, make, session):
+    server = Server(Command(os.environ | context.settings.as_variables())).start()
+    killed = worker_of(server)
+    os.kill(killed, signal.SIGKILL)
+    make.prompt()
+    headers = {"authorization": f"Bearer {make.token(make.speaker().user)}"}
+    with httpx2.Client(base_url=server.url, headers=headers, timeout=60) as volunteer:
+        studio.upload(volunteer, studio.offers(volunteer)[0], wav()).raise_for_status()
+    eventually(lambda: session.scalar(select(Recording.status)) is Status.PENDING)
+
+    successor = Path(f"/proc/{worker_of(server, other_than=killed)}/cwd")
+    server.kill()
+    eventually(lambda: not successor.exists())
 
 
 def test_commands_that_start_at_once_share_one_server_and_one_migration(karawan, folder):

@@ -26,7 +26,7 @@ def serve(
     from karawan.core.settings import Settings
     from karawan.runtime import demo as demo_campaign
     from karawan.runtime.startup import open_campaign
-    from karawan.runtime.workers import working
+    from karawan.runtime.worker_process import supervised
     from karawan.web.app import create_app
 
     settings = demo_campaign.settings_for(Settings.load()) if demo else Settings.load()
@@ -45,7 +45,7 @@ def serve(
         for user_name, link in links.items():
             typer.echo(f"Sign in once as {user_name}: {link}")
         typer.echo(f"Karawan is at {address}, with its data in {settings.data_dir}")
-        with nullcontext() if settings.redis_url else working(context):
+        with nullcontext() if settings.redis_url else supervised(context):
             uvicorn.Server(server).run([listener])
 
 

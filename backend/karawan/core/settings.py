@@ -26,6 +26,10 @@ class EnvironmentSettings(BaseSettings):
             name = f"KARAWAN_{first['loc'][0]}".upper()
             raise Invalid("%(name)s: %(problem)s", name=name, problem=first["msg"]) from None
 
+    def as_variables(self) -> dict[str, str]:
+        """Return the variables from which another process would load the same settings."""
+        return {f"KARAWAN_{name}".upper(): "" if value is None else str(value) for name, value in self}
+
 
 class Settings(EnvironmentSettings):
     data_dir: Folder = Field(default_factory=lambda: user_data_path("karawan"))

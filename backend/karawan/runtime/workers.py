@@ -20,10 +20,11 @@ logger = logging.getLogger(__name__)
 
 
 @contextmanager
-def working(context: Context) -> Iterator[None]:
+def working(context: Context) -> Iterator[Callable[[Queue], None]]:
     """Run every queue's jobs, each queue on its own thread, for the length of the block.
 
-    A job still running at the end is abandoned with the process, and the next worker resumes it.
+    The block gets a function that wakes a queue's thread, for news of another process's job. A job
+    still running at the end is abandoned with the process, and the next worker resumes it.
     """
     stopping = threading.Event()
     wake = {queue: threading.Event() for queue in Queue}
@@ -53,7 +54,7 @@ def working(context: Context) -> Iterator[None]:
     for queue in Queue:
         threading.Thread(target=work, args=[queue], name=f"{queue}-worker", daemon=True).start()
     try:
-        yield
+        yield lambda queue: wake[queue].set()
     finally:
         stopping.set()
 
