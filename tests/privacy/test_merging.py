@@ -1,3 +1,5 @@
+import shutil
+
 import pytest
 from sqlalchemy import select, update
 
@@ -6,6 +8,7 @@ from karawan.errors import Conflict, Invalid
 from karawan.recordings.models import Recording, Status
 from karawan.releases.models import Split
 from tests.releases.helpers import contents, cut, export, merge, splits, summary_of, voice, withdraw
+from tests.support.factory import write_corpus
 
 
 def test_the_next_release_mends_a_voice_in_two_splits_and_says_so_once(
@@ -55,14 +58,25 @@ def test_verdicts_on_what_proves_to_be_ones_own_speech_are_undone(context, make,
     )
 
 
-def test_an_imported_id_cannot_return_as_a_second_voice_and_no_opt_in_is_gained(context, make, session):
-    kept, first, second = make.speaker(), make.speaker(), make.speaker()
-    for speaker, source in [(first, "first"), (second, "second")]:
-        session.execute(update(Speaker).filter_by(id=speaker.id).values(source_hash=source))
-    session.execute(update(Consent).filter_by(speaker_id=second.id).values(allows_synthesis=True))
+def test_later_clips_of_a_merged_speaker_go_to_the_one_who_stayed(context, make, session, karawan, tmp_path):
+    def bring_in(speakers):
+        shutil.rmtree(tmp_path / "corpus", ignore_errors=True)
+        manifest = write_corpus(tmp_path / "corpus", speakers) / "manifest.jsonl"
+        return karawan("corpus", "import", manifest, "--dialect", "EG", "--licence", "CC0-1.0").stdout
+
+    bring_in("a")
+    gone, kept = session.scalars(select(Speaker)).one(), make.speaker("SA")
+    merge(context, kept, gone)
+    assert bring_in("aa").startswith("1 imported, 1 already here")
+    owners = session.execute(select(Recording.speaker_id, Recording.country_code)).all()
+    assert owners == [(kept.id, "SA")] * 2
+    withdraw(context, kept)
+    assert gone.source_hash in session.scalars(select(Tombstone.hash)).all()
+
+
+def test_no_opt_in_is_gained_by_a_merge(context, make, session):
+    kept, gone = make.speaker(), make.speaker()
+    session.execute(update(Consent).filter_by(speaker_id=gone.id).values(allows_synthesis=True))
     session.commit()
-    merge(context, kept, first)
-    merge(context, kept, second)
-    assert session.scalars(select(Speaker.source_hash)).all() == ["first"]
-    assert session.scalars(select(Tombstone.hash)).all() == ["second"]
-    assert session.scalars(select(Consent.allows_synthesis)).all() == [False] * 3
+    merge(context, kept, gone)
+    assert session.scalars(select(Consent.allows_synthesis)).all() == [False] * 2

@@ -92,6 +92,17 @@ class Speaker(Base):
     dialect: Mapped[Dialect] = relationship(lazy="joined", innerjoin=True)
 
 
+class FormerSpeaker(Base):
+    """An id that was merged into another. Earlier releases, and the paths of its files, still bear it."""
+
+    __tablename__ = "former_speaker"
+
+    id: Mapped[uuid.UUID] = mapped_column(primary_key=True)
+    speaker_id: Mapped[uuid.UUID] = mapped_column(ForeignKey("speaker.id", ondelete="CASCADE"), index=True)
+    # By this, a later import of their corpus finds the speaker who stayed.
+    source_hash: Mapped[str | None] = mapped_column(unique=True)
+
+
 class Tombstone(Base):
     """A hash left by a withdrawal, which keeps an import from bringing that speaker or audio back."""
 

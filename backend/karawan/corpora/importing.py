@@ -10,7 +10,7 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from karawan.accounts import speakers, tokens
-from karawan.accounts.models import Speaker, Tombstone
+from karawan.accounts.models import FormerSpeaker, Speaker, Tombstone
 from karawan.arabic import forms
 from karawan.audio import decoding
 from karawan.core.database import take_turn
@@ -83,9 +83,12 @@ def import_step(session: Session, storage: Storage, terms: Terms, step: Step, ta
     if len(known) == len(clips):
         return
 
-    found = _find_speaker(session, step, list(known.values()))
+    merged = select(Speaker).join(FormerSpeaker).where(FormerSpeaker.source_hash == step.source_hash)
+    stayed = session.scalar(merged)
+    found = stayed or _find_speaker(session, step, list(known.values()))
     speaker = found or speakers.create(session, step.profile, source_hash=step.source_hash)
-    if speaker.dialect_code != terms.dialect.code:
+    # A merge has settled the dialect already.
+    if not stayed and speaker.dialect_code != terms.dialect.code:
         raise Conflict(
             "The speaker of %(file)s is already here with the dialect %(dialect)s. "
             "If this is another corpus, give it a name of its own.",
@@ -104,7 +107,7 @@ def import_step(session: Session, storage: Storage, terms: Terms, step: Step, ta
             return None
         recording = Recording(
             speaker_id=speaker.id,
-            country_code=terms.dialect.country_code,
+            country_code=speaker.dialect.country_code,
             variety=terms.variety,
             corpus_id=corpus.id,
             shown_text=clip.text,

@@ -6,11 +6,10 @@ from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
 from karawan.accounts import users
-from karawan.accounts.models import Speaker
+from karawan.accounts.models import FormerSpeaker, Speaker
 from karawan.arabic import forms
 from karawan.core.database import take_turn
 from karawan.errors import Conflict, NotFound
-from karawan.privacy.models import FormerSpeaker
 from karawan.recordings import uploads
 from karawan.recordings.models import Recording
 from karawan.releases import versions

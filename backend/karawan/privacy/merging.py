@@ -4,10 +4,9 @@ from sqlalchemy import delete, select, update
 from sqlalchemy.orm import Session
 
 from karawan.accounts import audit, consent
-from karawan.accounts.models import Consent, Speaker, User
+from karawan.accounts.models import Consent, FormerSpeaker, Speaker, User
 from karawan.errors import N_, Conflict, Invalid
 from karawan.privacy import identity, withdrawal
-from karawan.privacy.models import FormerSpeaker
 from karawan.recordings.models import Recording
 from karawan.releases.models import SpeakerSplit, Split
 from karawan.stats import cache
@@ -30,20 +29,15 @@ def merge(session: Session, by: User | None, kept: Speaker, gone: Speaker) -> No
     _mend_split(session, kept, gone)
     _undo_verdicts_on_own_speech(session, kept, [user for user in (kept.user, gone.user) if user])
     session.execute(update(FormerSpeaker).filter_by(speaker_id=gone.id).values(speaker_id=kept.id))
-    session.add(FormerSpeaker(id=gone.id, speaker_id=kept.id))
+    session.add(FormerSpeaker(id=gone.id, speaker_id=kept.id, source_hash=gone.source_hash))
     cache.forget(session)
 
-    account, source_hash = gone.user, gone.source_hash
+    account = gone.user
     session.execute(delete(Speaker).where(Speaker.id == gone.id))
     if account and kept.user:
         withdrawal.erase_account(session, by, account)
     elif account:
         kept.user_id = account.id
-    # A later import of their corpus must find this speaker or skip them, and never make a second.
-    if kept.source_hash is None and kept.dialect_code == gone.dialect_code:
-        kept.source_hash = source_hash
-    else:
-        withdrawal.bury(session, [source_hash])
 
 
 def _move_recordings(session: Session, kept: Speaker, gone: Speaker) -> None:

@@ -1,4 +1,3 @@
-import uuid
 from datetime import datetime
 from typing import Any
 
@@ -27,12 +26,3 @@ class Removal(Base):
     told_at: Mapped[datetime | None]
 
     job: Mapped[Job | None] = relationship(lazy="joined")
-
-
-class FormerSpeaker(Base):
-    """An id that was merged into another. Earlier releases, and the paths of its files, still bear it."""
-
-    __tablename__ = "former_speaker"
-
-    id: Mapped[uuid.UUID] = mapped_column(primary_key=True)
-    speaker_id: Mapped[uuid.UUID] = mapped_column(ForeignKey("speaker.id", ondelete="CASCADE"), index=True)

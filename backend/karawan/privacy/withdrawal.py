@@ -9,7 +9,7 @@ from sqlalchemy.dialects.postgresql import insert
 from sqlalchemy.orm import Session
 
 from karawan.accounts import audit, invitations, managing
-from karawan.accounts.models import Speaker, Tombstone, User
+from karawan.accounts.models import FormerSpeaker, Speaker, Tombstone, User
 from karawan.core import jobs
 from karawan.core.models import Job
 from karawan.errors import N_
@@ -59,7 +59,8 @@ def withdraw(session: Session, by: User | None, speaker: Speaker) -> Removal:
     revised = _revise_releases(session, ids)
     folders = [*map(files.speaker_folder, ids), *archives.retire(session, [each.id for each in revised])]
     _drop_jobs(session, [take.id for take in takes])
-    bury(session, [speaker.source_hash, *(take.original_sha256 for take in takes)])
+    merged = session.scalars(select(FormerSpeaker.source_hash).filter_by(speaker_id=speaker.id))
+    bury(session, [speaker.source_hash, *merged, *(take.original_sha256 for take in takes)])
     if speaker.user:
         erase_account(session, by, speaker.user)
     session.execute(delete(Speaker).where(Speaker.id == speaker.id))

@@ -3,8 +3,8 @@
 from fastapi import APIRouter, Response
 
 from karawan.errors import NotFound
+from karawan.releases.labels import Labels
 from karawan.stats import cache, standing
-from karawan.stats.labels import Labels
 from karawan.stats.options import StatsOptions
 from karawan.stats.sources import Live
 from karawan.web.access import Anyone

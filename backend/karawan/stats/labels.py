@@ -1,3 +1,0 @@
-from karawan.releases.labels import Labels
-
-__all__ = ["Labels"]
