@@ -8,7 +8,7 @@ from sqlalchemy import func, select, update
 from karawan.core.models import Job
 from karawan.errors import Conflict
 from karawan.prompts import batches, intake, revision
-from karawan.prompts.models import Batch, Draft, DraftPage, Prompt, PromptDialect
+from karawan.prompts.models import Batch, Draft, DraftPage, Objection, Prompt, PromptDialect
 from karawan.prompts.reading.files import read_text
 from karawan.taxonomy import dialects
 from karawan.taxonomy.models import Variety
@@ -134,8 +134,8 @@ def test_a_chat_line_cannot_pass_to_a_batch_that_is_approved_whole(add, session)
 def test_a_rejected_sentence_stays_out_unless_it_was_only_the_wrong_dialect(add, session):
     add(A, B, dialect="SA-najdi")
     first, second = session.scalars(select(Prompt.id).order_by(Prompt.id))
-    revision.reject(session, None, [first], revision.Rejection.OFFENSIVE)
-    revision.reject(session, None, [second], revision.Rejection.NOT_DIALECT)
+    revision.reject(session, None, [first], Objection.OFFENSIVE)
+    revision.reject(session, None, [second], Objection.NOT_DIALECT)
     session.commit()
     assert add(A, B, dialect="SA-najdi") is None
     batch = add(A, B, dialect="SA-hijazi")

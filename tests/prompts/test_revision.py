@@ -4,8 +4,8 @@ import pytest
 from sqlalchemy import select
 
 from karawan.prompts import queue
-from karawan.prompts.models import Prompt
-from karawan.prompts.reports import ReportReason, report
+from karawan.prompts.models import Objection, Prompt
+from karawan.prompts.reports import report
 
 
 @pytest.fixture
@@ -23,7 +23,7 @@ def test_a_few_reports_suspend_a_prompt_until_a_lead_decides(context, make, sess
 
     def complain(user):
         with context.transaction() as own:
-            report(own, user, prompt.id, ReportReason.MISTAKE)
+            report(own, user, prompt.id, Objection.MISTAKE)
 
     def status():
         return session.scalar(select(Prompt.status))

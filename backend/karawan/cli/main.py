@@ -55,5 +55,6 @@ def main() -> None:
     try:
         app()
     except (UserError, OSError) as error:
-        say(f"Error: {error}")
+        named = isinstance(error, OSError) and error.filename and f"{error.filename}: {error.strerror}"
+        say(f"Error: {named or error}")
         sys.exit(1)

@@ -1,10 +1,12 @@
 """The base of every table, and the engine that reaches them."""
 
 import enum
+from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime
-from typing import Annotated, Any, ClassVar
+from typing import Annotated, Any, ClassVar, cast
 
 import sqlalchemy as sa
+from psycopg import Cursor
 from sqlalchemy.dialects.postgresql import ARRAY, JSONB
 from sqlalchemy.orm import DeclarativeBase, Session, mapped_column
 
@@ -54,3 +56,18 @@ def create_engine(url: str) -> sa.Engine:
 def take_turn(session: Session, name: str) -> None:
     """Wait until no other transaction holds `name`, and hold it until this one ends."""
     session.execute(sa.select(sa.func.pg_advisory_xact_lock(sa.func.hashtextextended(name, 0))))
+
+
+def cursor_of(session: Session) -> Cursor[Any]:
+    """Return the driver's own cursor, in the session's transaction."""
+    return cast(Cursor[Any], session.connection().connection.cursor())
+
+
+def copy_rows(
+    session: Session, model: type[Base], columns: Iterable[str], rows: Iterable[Sequence[object]]
+) -> None:
+    """Insert many rows at once. The model's own defaults do not apply."""
+    statement = f"COPY {model.__tablename__} ({', '.join(columns)}) FROM STDIN"
+    with cursor_of(session) as cursor, cursor.copy(statement) as copy:
+        for row in rows:
+            copy.write_row(row)

@@ -9,14 +9,15 @@ import tempfile
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, BinaryIO, cast
+from typing import BinaryIO, cast
 
-from psycopg import Cursor, sql
+from psycopg import sql
 from sqlalchemy import MetaData, Table, delete, func, select
 from sqlalchemy.orm import Session
 
 from karawan.accounts.models import Speaker, User
 from karawan.core.context import Context
+from karawan.core.database import cursor_of
 from karawan.core.storage import CHUNK_BYTES, Storage
 from karawan.errors import Conflict
 from karawan.operations import archive, inventory, readiness
@@ -64,7 +65,7 @@ def _write(context: Context, file: BinaryIO, progress: Progress) -> set[str]:
             for table in _tables(session):
                 with (
                     tempfile.TemporaryFile() as rows,
-                    _cursor(session).copy(_copy(table, "TO STDOUT")) as copy,
+                    cursor_of(session).copy(_copy(table, "TO STDOUT")) as copy,
                 ):
                     rows.writelines(copy)
                     writer.add(f"tables/{table.name}.tsv", rows)
@@ -115,7 +116,7 @@ def _require_empty(session: Session, storage: Storage) -> None:
 
 
 def _load_tables(session: Session, reader: archive.Reader) -> None:
-    cursor, tables = _cursor(session), _tables(session)
+    cursor, tables = cursor_of(session), _tables(session)
     names = sql.SQL(", ").join(sql.Identifier(table.name) for table in tables)
     cursor.execute(sql.SQL("TRUNCATE {}").format(names))
     for table in tables:
@@ -144,10 +145,6 @@ def _tables(session: Session) -> list[Table]:
     schema = MetaData()
     schema.reflect(session.connection())
     return [table for table in schema.sorted_tables if table.name != "alembic_version"]
-
-
-def _cursor(session: Session) -> Cursor[Any]:
-    return cast(Cursor[Any], session.connection().connection.cursor())
 
 
 def _copy(table: Table, direction: str, columns: list[str] | None = None) -> sql.Composed:

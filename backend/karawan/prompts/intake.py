@@ -11,6 +11,7 @@ from sqlalchemy.orm import Session
 from karawan.accounts import audit, consent
 from karawan.accounts.models import User
 from karawan.arabic import forms
+from karawan.core.database import copy_rows
 from karawan.errors import N_, Invalid
 from karawan.prompts import ownership, pool, screening
 from karawan.prompts.cleaning import Fate, Line
@@ -95,12 +96,9 @@ def commit(session: Session, by: User | None, screened: Screened) -> Batch | Non
 
 
 def _add_prompts(session: Session, batch: Batch, lines: Sequence[Line]) -> None:
-    driver: Any = session.connection().connection.driver_connection
-    statement = "COPY prompt (batch_id, variety, status, text, duplicate_key, hold_reason) FROM STDIN"
+    columns = ["batch_id", "variety", "status", "text", "duplicate_key", "hold_reason"]
     shared = (batch.id, batch.variety.value, PromptStatus.PENDING.value)
-    with driver.cursor() as cursor, cursor.copy(statement) as copy:
-        for line in lines:
-            copy.write_row((*shared, line.text, line.key, line.reason))
+    copy_rows(session, Prompt, columns, ((*shared, line.text, line.key, line.reason) for line in lines))
     if batch.variety is Variety.DIALECT:
         links = select(literal(batch.dialect_code), Prompt.id).where(Prompt.batch_id == batch.id)
         session.execute(insert(PromptDialect).from_select(["dialect_code", "prompt_id"], links))

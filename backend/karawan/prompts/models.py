@@ -56,6 +56,16 @@ class DraftPage(Base):
     lines: Mapped[bytes]
 
 
+class Objection(StrEnum):
+    """Why a speaker or a reviewer reports a prompt, or a lead rejects one."""
+
+    MISTAKE = "mistake"
+    OFFENSIVE = "offensive"
+    POLITICAL = "political"
+    NOT_DIALECT = "not_dialect"
+    PERSONAL_DATA = "personal_data"
+
+
 class Batch(Origin, Base):
     """The prompts that came from one file."""
 

@@ -1,26 +1,16 @@
 """Reports of unfit prompts, from those who read or hear them."""
 
-from enum import StrEnum
-
 from sqlalchemy import func, select
 from sqlalchemy.dialects.postgresql import insert
 from sqlalchemy.orm import Session
 
 from karawan.accounts.models import User
 from karawan.errors import NotFound
-from karawan.prompts.models import Prompt, PromptReport, PromptStatus
+from karawan.prompts.models import Objection, Prompt, PromptReport, PromptStatus
 from karawan.prompts.options import PromptOptions
 
 
-class ReportReason(StrEnum):
-    MISTAKE = "mistake"
-    OFFENSIVE = "offensive"
-    POLITICAL = "political"
-    NOT_DIALECT = "not_dialect"
-    PERSONAL_DATA = "personal_data"
-
-
-def report(session: Session, by: User, prompt_id: int, reason: ReportReason) -> None:
+def report(session: Session, by: User, prompt_id: int, reason: Objection) -> None:
     """Count one report per person, and suspend the prompt after a few.
 
     The caller has checked that `by` was shown the prompt.

@@ -1,7 +1,6 @@
 """What a lead decides about single prompts."""
 
 from collections.abc import Collection, Sequence
-from enum import StrEnum
 
 from sqlalchemy import select, update
 from sqlalchemy.dialects.postgresql import insert
@@ -13,16 +12,8 @@ from karawan.core.database import now
 from karawan.errors import N_, Conflict, Invalid
 from karawan.prompts import cleaning, ownership, pool
 from karawan.prompts.cleaning import Fate
-from karawan.prompts.models import Batch, Prompt, PromptDialect, PromptReport, PromptStatus
+from karawan.prompts.models import Batch, Objection, Prompt, PromptDialect, PromptReport, PromptStatus
 from karawan.taxonomy.models import Dialect, Variety
-
-
-class Rejection(StrEnum):
-    OFFENSIVE = "offensive"
-    POLITICAL = "political"
-    NOT_DIALECT = "not_dialect"
-    PERSONAL_DATA = "personal_data"
-    MISTAKE = "mistake"
 
 
 def approve(session: Session, by: User | None, ids: Collection[int]) -> Sequence[Prompt]:
@@ -37,7 +28,7 @@ def approve(session: Session, by: User | None, ids: Collection[int]) -> Sequence
     return _decide(session, by, prompts, None)
 
 
-def reject(session: Session, by: User | None, ids: Collection[int], reason: Rejection) -> Sequence[Prompt]:
+def reject(session: Session, by: User | None, ids: Collection[int], reason: Objection) -> Sequence[Prompt]:
     return _decide(session, by, ownership.locked_prompts(session, by, ids), reason)
 
 
@@ -76,7 +67,7 @@ def share(session: Session, by: User | None, ids: Collection[int], dialect: Dial
 
 
 def _decide(
-    session: Session, by: User | None, prompts: Sequence[Prompt], rejection: Rejection | None
+    session: Session, by: User | None, prompts: Sequence[Prompt], rejection: Objection | None
 ) -> Sequence[Prompt]:
     for prompt in prompts:
         prompt.status = PromptStatus.REJECTED if rejection else PromptStatus.APPROVED

@@ -10,8 +10,7 @@ from sqlalchemy.orm import Session
 
 from karawan.accounts.models import Consent, ConsentForm, Speaker
 from karawan.errors import N_
-from karawan.prompts.models import Batch, Prompt
-from karawan.prompts.revision import Rejection
+from karawan.prompts.models import Batch, Objection, Prompt
 from karawan.recordings.models import Corpus, Recording, Status
 from karawan.releases.models import Release, Subset
 from karawan.taxonomy import licences
@@ -103,7 +102,7 @@ def _candidates() -> Select[*tuple[Any, ...]]:
             Recording.speaker_id,
             Recording.status,
             Recording.deleted_at.is_not(None).label("is_deleted"),
-            Prompt.rejection_reason.in_([Rejection.OFFENSIVE, Rejection.PERSONAL_DATA]).label("is_unfit"),
+            Prompt.rejection_reason.in_([Objection.OFFENSIVE, Objection.PERSONAL_DATA]).label("is_unfit"),
             Recording.transcript.label("text"),
             Recording.variety,
             Recording.audio_key,

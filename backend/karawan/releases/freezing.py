@@ -3,13 +3,12 @@
 import uuid
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from typing import Any
 
 from sqlalchemy import ARRAY, Text, any_, func, literal, select, update
 from sqlalchemy.orm import Session
 
 from karawan.arabic import forms
-from karawan.core.database import Base
+from karawan.core.database import Base, copy_rows
 from karawan.releases import anonymity, eligibility, summary
 from karawan.releases.eligibility import Draft
 from karawan.releases.models import Exclusion, Release, ReleaseItem, SpeakerSplit, Split, Subset
@@ -91,10 +90,7 @@ def _splits(
 
 
 def _copy(session: Session, model: type[Base], release: Release, drafts: Sequence[Draft]) -> None:
-    if not drafts:
-        return
-    driver: Any = session.connection().connection.driver_connection
-    statement = f"COPY {model.__tablename__} (release_id, {', '.join(drafts[0])}) FROM STDIN"
-    with driver.cursor() as cursor, cursor.copy(statement) as copy:
-        for draft in drafts:
-            copy.write_row([release.id, *draft.values()])
+    if drafts:
+        copy_rows(
+            session, model, ["release_id", *drafts[0]], ([release.id, *each.values()] for each in drafts)
+        )

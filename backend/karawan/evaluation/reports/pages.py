@@ -22,7 +22,7 @@ class Page:
         return list(self.build(view)) if view.entries else []
 
 
-_PAGES = (
+PAGES = (
     Page("overview", N_("Overview"), accuracy.ranking),
     Page("countries", N_("Countries"), accuracy.countries, needs_release=True),
     Page("groups", N_("Groups"), accuracy.groups, ("subset",)),
@@ -34,7 +34,7 @@ _PAGES = (
 
 
 def listed(view: View) -> list[Page]:
-    return [page for page in _PAGES if view.is_release or not page.needs_release]
+    return [page for page in PAGES if view.is_release or not page.needs_release]
 
 
 def get(view: View, name: str) -> Page:

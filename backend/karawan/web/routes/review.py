@@ -10,6 +10,7 @@ from pydantic_core import to_json
 from karawan.audio import flags
 from karawan.errors import N_, Conflict
 from karawan.prompts import reports
+from karawan.prompts.models import Objection
 from karawan.recordings import access, skips
 from karawan.recordings.models import Recording
 from karawan.taxonomy import dialects
@@ -141,7 +142,7 @@ def undo_verdict(visit: Reviewer, verdict_id: int) -> verdicts.Receipt:
 
 @router.post("/api/recordings/{recording_id}/prompt-reports", status_code=204)
 def report_prompt(
-    visit: Reviewer, recording_id: uuid.UUID, reason: Annotated[reports.ReportReason, Body(embed=True)]
+    visit: Reviewer, recording_id: uuid.UUID, reason: Annotated[Objection, Body(embed=True)]
 ) -> None:
     recording = access.get(visit.session, visit.user, recording_id)
     if recording.prompt_id is None:
@@ -160,7 +161,7 @@ def _desk(visit: Reviewer, *, settling: bool) -> Response:
         settling=settling,
         backlog=queue.backlog(visit.session, visit.user.scope),
         reasons=reasons,
-        report_reasons={reason: skips.REASONS[reason] for reason in reports.ReportReason},
+        report_reasons={reason: skips.REASONS[reason] for reason in Objection},
         names={code: visit.gettext(name) for code, name in _NAMES.items()}
         | {each.code: each.name_in(visit.language) for each in dialects.listed(visit.session)},
         video_url=ReviewOptions.load(visit.session).video_url,

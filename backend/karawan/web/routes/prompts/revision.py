@@ -6,7 +6,7 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Body, Depends, Response
 
 from karawan.prompts import cleaning, queue, revision
-from karawan.prompts.models import Prompt
+from karawan.prompts.models import Objection, Prompt
 from karawan.prompts.queue import Filters, View
 from karawan.tagging import labelling
 from karawan.taxonomy import dialects
@@ -51,7 +51,7 @@ def approve(visit: Lead, ids: Ids) -> Answer:
 
 
 @router.post("/api/prompts/reject")
-def reject(visit: Lead, ids: Ids, reason: Annotated[revision.Rejection, Body()]) -> Answer:
+def reject(visit: Lead, ids: Ids, reason: Annotated[Objection, Body()]) -> Answer:
     return answer(revision.reject(visit.session, visit.user, ids, reason))
 
 
