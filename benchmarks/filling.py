@@ -20,7 +20,7 @@ from karawan.accounts import names, users
 from karawan.accounts.models import AgeGroup, Consent, Gender, Role, Speaker, User
 from karawan.arabic import forms
 from karawan.core.context import Context
-from karawan.core.database import now
+from karawan.core.database import copy_rows, now
 from karawan.core.settings import Settings
 from karawan.prompts.models import Batch, Prompt, PromptDialect, PromptStatus
 from karawan.recordings import files
@@ -53,9 +53,12 @@ _LETTERS = "ابتثجحخدذرزسشصضطظعغفقكلمنهوي"
 Row = dict[str, Any]
 
 
-def fill(context: Context, scale: float = 1, waiting: float = 0.15, seed: int = 0) -> None:
-    """`waiting` is the share of recordings that have no verdict. Each country gets a `lead-XX` user."""
-    rng = random.Random(seed)
+def fill(context: Context, scale: float = 1, waiting: float = 0.15, *, own_files: bool = False) -> None:
+    """`waiting` is the share of recordings that have no verdict. Each country gets a `lead-XX` user.
+
+    With `own_files`, each recording has a file and a checksum of its own, and that file holds a few samples.
+    """
+    rng = random.Random(0)
     with context.transaction() as session:
         if session.scalar(select(Speaker.id).limit(1)) or session.scalar(select(Prompt.id).limit(1)):
             raise SystemExit("This campaign has data in it. Point KARAWAN_DATA_DIR at a new folder.")
@@ -64,10 +67,17 @@ def fill(context: Context, scale: float = 1, waiting: float = 0.15, seed: int = 
         prompts = _add_prompts(session, rng, max(round(PROMPTS * scale), 200))
         rows = _recordings(rng, speakers, prompts, _audio(context), round(RECORDINGS * scale), waiting)
     while chunk := list(itertools.islice(rows, 10_000)):
+        if own_files:
+            _give_own_files(context, chunk)
         with context.transaction() as session:
             _insert(session, Recording, chunk)
             judged = [row for row in chunk if row["status"] is not Status.PENDING]
             _insert(session, Verdict, [_verdict(rng, row, leads) for row in judged])
+    settle(context)
+
+
+def settle(context: Context) -> None:
+    """Do at once what autovacuum would do in a campaign that had grown over months."""
     with context.engine.connect().execution_options(isolation_level="AUTOCOMMIT") as connection:
         connection.execute(text("VACUUM ANALYZE"))
 
@@ -85,9 +95,8 @@ def _countries(rng: random.Random, count: int) -> list[str]:
 
 
 def _insert(session: Session, model: Any, rows: list[Row]) -> None:
-    """RETURNING makes SQLAlchemy send many rows in a statement, so that triggers run once for them all."""
     if rows:
-        session.execute(insert(model).returning(*model.__table__.primary_key), rows)
+        copy_rows(session, model, rows[0], (list(row.values()) for row in rows))
 
 
 def _new_ids(session: Session, model: Any, rows: list[Row]) -> list[int]:
@@ -140,7 +149,9 @@ def _add_prompts(session: Session, rng: random.Random, count: int) -> dict[str, 
         )
         for row in rows:
             row |= {"batch_id": batch_id, "variety": variety, "status": PromptStatus.APPROVED}
-        for row, prompt_id in zip(rows, _new_ids(session, Prompt, rows), strict=True):
+        _insert(session, Prompt, rows)
+        ids = session.scalars(select(Prompt.id).filter_by(batch_id=batch_id).order_by(Prompt.id))
+        for row, prompt_id in zip(rows, ids, strict=True):
             row["id"] = prompt_id
         if variety is Variety.DIALECT:
             _insert(session, PromptDialect, [{"prompt_id": row["id"], "dialect_code": pool} for row in rows])
@@ -161,11 +172,28 @@ def _audio(context: Context) -> list[Row]:
             "codec": derived.codec,
             "sample_count": derived.sample_count,
             "duration_ms": derived.duration_ms,
+            "trim_start_ms": 0,
+            "flags": [],
+            "measures": "{}",
         }
         context.storage.put(clip["original_key"], original)
         context.storage.put(clip["audio_key"], derived.flac)
         clips.append(clip)
     return clips
+
+
+def _give_own_files(context: Context, recordings: list[Row]) -> None:
+    """The files are written past the storage, which would sync each one."""
+    blank = files.derive(wav(0.01)).flac
+    for row in recordings:
+        # A FLAC file's header ends with 16 bytes of checksum, which decoders leave alone.
+        flac = blank[:26] + row["id"].bytes + blank[42:]
+        sha256 = files.checksum(flac)
+        key = f"{files.speaker_folder(row['speaker_id'])}/{sha256}.flac"
+        row |= {"original_key": key, "original_sha256": sha256, "audio_key": key, "audio_sha256": sha256}
+        path = context.settings.data_dir / "files" / key
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(flac)
 
 
 def _recordings(
@@ -205,7 +233,9 @@ def _verdict(rng: random.Random, recording: Row, leads: dict[str, int]) -> Row:
         "decision": Decision.ACCEPT if accepted else Decision.REJECT,
         "reasons": [] if accepted else [rng.choice([reason for reason in REASONS if reason != "other"])],
         "created_at": recording["created_at"],
-    }
+        "comment": "",
+        "quorum": 1,
+    } | dict.fromkeys(["is_ruling", "is_second", "is_hasty"], False)
 
 
 if __name__ == "__main__":
@@ -214,9 +244,10 @@ if __name__ == "__main__":
     parser.add_argument(
         "--waiting", type=float, default=0.15, help="the share of recordings not yet reviewed"
     )
+    parser.add_argument("--own-files", action="store_true", help="give each recording a tiny file")
     arguments = parser.parse_args()
     settings = Settings.load()
     if "data_dir" not in settings.model_fields_set:
         parser.error("set KARAWAN_DATA_DIR, so that made-up rows stay out of your real campaign")
     with open_campaign(settings) as opened:
-        fill(opened, arguments.scale, arguments.waiting)
+        fill(opened, arguments.scale, arguments.waiting, own_files=arguments.own_files)

@@ -2,12 +2,14 @@
 
 import statistics
 import subprocess
+import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from platformdirs import user_cache_path
 from uv import find_uv_bin
@@ -16,6 +18,14 @@ from karawan.core.context import Context
 from karawan.core.settings import Settings
 from karawan.runtime.startup import open_campaign
 from tests.support.processes import Command, environment
+
+# A child's peak starts at its parent's size, so a small process stands between this one and the command.
+_WATCHER = """
+import resource, subprocess, sys, time
+start = time.perf_counter()
+subprocess.run(sys.argv[1:], check=True, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL)
+print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss * 1024 / 1e6)
+"""
 
 
 @dataclass(frozen=True)
@@ -28,6 +38,20 @@ class Result:
     ours: str = ""
     peer: str = ""
     skipped: str | None = None
+
+
+class Cost(NamedTuple):
+    seconds: float
+    # At the peak, of the one process.
+    megabytes: float
+
+    def __str__(self) -> str:
+        return f"{self.seconds:.3g} s and {self.megabytes:.0f} MB"
+
+
+def cost_of(command: Command, *arguments: object) -> Cost:
+    watcher = Command(command.env, sys.executable)
+    return Cost(*map(float, watcher("-c", _WATCHER, command.program, *arguments).stdout.split()))
 
 
 def median_seconds(action: Callable[[], object], repeats: int, warm_up: int = 1) -> float:

@@ -12,8 +12,6 @@ import hashlib
 import os
 import shutil
 import statistics
-import subprocess
-import sys
 import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -23,18 +21,11 @@ from pathlib import Path
 from sqlalchemy import select
 
 from benchmarks import filling
-from benchmarks.harness import Result, scratch_campaign
+from benchmarks.harness import Result, cost_of, scratch_campaign
 from karawan.releases.models import ReleaseItem
 from tests.support.processes import Command
 
 MAX_MEGABYTES = 500
-
-# A child's peak starts at its parent's size, so a small process stands between this one and the command.
-_WATCHER = """
-import resource, subprocess, sys
-subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL)
-print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss * (1 if sys.platform == "darwin" else 1024))
-"""
 
 
 def run(scale: float = 1) -> list[Result]:
@@ -52,7 +43,7 @@ def run(scale: float = 1) -> list[Result]:
             ]
             rounds = [[_seconds(contender, folder) for contender in contenders] for _ in range(3)]
             gigabytes = sum(source.stat().st_size for source in sources) / 1e9
-        peak = max(*peaks, _export(karawan, folder, "huggingface")) / 1e6
+        peak = max(*peaks, _export(karawan, folder, "huggingface"))
     ours, *floors = map(statistics.median, zip(*rounds, strict=True))
     name = f"Export {len(keys):,} recordings, {gigabytes:.1f} GB"
     return [
@@ -70,10 +61,8 @@ def _seconds(action: Callable[[], object], folder: Path) -> float:
     return elapsed
 
 
-def _export(karawan: Command, folder: Path, format_name: str) -> int:
-    """Return the command's peak memory in bytes."""
-    command = [karawan.program, "release", "export", "1", folder, "--format", format_name]
-    return int(subprocess.check_output([sys.executable, "-c", _WATCHER, *command], env=karawan.env))
+def _export(karawan: Command, folder: Path, format_name: str) -> float:
+    return cost_of(karawan, "release", "export", "1", folder, "--format", format_name).megabytes
 
 
 def _copy_and_hash(sources: Sequence[Path], folder: Path, threads: int) -> None:

@@ -1,139 +1,69 @@
-"""Pages and API calls at ten times the paper's scale, beside themselves at that scale.
+"""Commands, jobs, pages and API calls at ten times the paper's scale, beside themselves at that scale.
 
-The statistics are worked out beforehand, and neither campaign has a release. One client on loopback
-asks each server in turn, and each figure is the median of 15 answers. The volunteer is the country's
-median speaker, and the lead has the largest country. A call that misses the goal gets a line of its own.
+Both campaigns go through the same life: imports, a release, two uploaded evaluations, statistics,
+exports, a backup, a withdrawal and a second release. Each recording has a file of its own, of a few
+samples, so that the work for each recording shows and the disk's speed does not.
+
+A command is run once, with the database already up, and its time includes start-up and its jobs. One
+that must read the whole campaign is compared for each recording. A request is the median of 15 answers
+to one client on loopback, with the two servers asked in turn.
 """
 
 import statistics
-from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack
-from functools import partial
+from pathlib import Path
 
-from httpx2 import Client
-from sqlalchemy import func, select
+from httpx2 import HTTPStatusError
 
-from benchmarks.filling import fill
-from benchmarks.harness import Result, median_seconds, scratch_campaign
-from karawan.accounts import users
-from karawan.accounts.models import Speaker
+from benchmarks import commands, filling, pages
+from benchmarks.harness import Result, cost_of, median_seconds, scratch_campaign
 from karawan.core.context import Context
-from karawan.recordings.models import Tally
-from tests.support.factory import Factory
 from tests.support.processes import Command, Server
 
 GOAL = 1 / 1.5
+SCALES = (1, 10)
 
-_TOPICS = ["", "/speech", "/speakers", "/domains", "/words", "/similarity", "/outliers"]
-PATHS = {
-    "volunteer": [
-        "/",
-        "/account",
-        "/record",
-        "/api/prompts/next",
-        "/recordings",
-        "/recordings/statement",
-        "/standings",
-        "/standings?period=all",
-    ],
-    "lead": [
-        "/",
-        "/review",
-        "/review/disputes",
-        "/review/leaderboard",
-        "/prompts",
-        "/prompts/queue",
-        "/prompts/queue?view=approved",
-        "/prompts/tagging",
-        "/prompts/labels",
-        "/api/prompts?view=approved",
-        "/team",
-        "/team/speakers/{speaker}",
-        "/team/invitations",
-        "/team/coverage",
-        "/team/reviewers",
-        "/stats/rejections",
-        "/api/stats",
-    ]
-    + [f"/stats{topic}" for topic in _TOPICS],
-    "admin": [
-        "/",
-        "/team",
-        "/team/coverage",
-        "/admin",
-        "/admin/people",
-        "/admin/dialects",
-        "/admin/audit",
-        "/admin/jobs",
-        "/admin/withdrawals",
-        "/metrics",
-        "/releases",
-        "/access-requests",
-        "/models",
-        "/test-sets",
-    ],
-}
+Campaigns = Sequence[tuple[Context, Command]]
 
 
 def run() -> Iterator[Result]:
     with ExitStack() as stack:
-        campaigns = [stack.enter_context(scratch_campaign()) for _ in range(2)]
-        with ThreadPoolExecutor() as pool:
-            list(pool.map(_prepare, campaigns, (1, 10)))
-        small, large = (_callers(stack, *campaign) for campaign in campaigns)
-        results = []
-        for key in small:
-            before, after = (
-                1000 * median_seconds(calls[key], repeats=15, warm_up=2) for calls in (small, large)
-            )
-            results.append(
-                Result(f"Growth of {key}", GOAL, before / after, f"{after:.1f} ms", f"{before:.1f} ms")
-            )
-    missed = [result for result in results if result.ratio < GOAL]
-    yield Result(
-        f"Growth of {len(results)} pages and calls, the median",
-        GOAL,
-        statistics.median(result.ratio for result in results),
-        f"{len(results) - len(missed)} within the goal",
-        "itself at paper scale",
-    )
-    yield from missed
+        campaigns = [stack.enter_context(scratch_campaign()) for _ in SCALES]
+        for (context, _karawan), scale in zip(campaigns, SCALES, strict=True):
+            filling.fill(context, scale, own_files=True)
+        yield from _commands(campaigns, commands.steps)
+        yield from _requests(campaigns)
+        yield from _commands(campaigns, commands.last_steps)
 
 
-def _prepare(campaign: tuple[Context, Command], scale: float) -> None:
-    context, karawan = campaign
-    fill(context, scale)
-    for source in ([], ["--accepted"]):
-        karawan("stats", "--json", *source)
-    with context.engine.connect().execution_options(isolation_level="AUTOCOMMIT") as connection:
-        connection.exec_driver_sql("VACUUM ANALYZE")
-
-
-def _callers(stack: ExitStack, context: Context, karawan: Command) -> dict[str, partial]:
-    make = Factory(context)
-    with context.transaction() as session:
-        by_zeal = (
-            select(Speaker).join(Tally).where(Speaker.dialect_code.startswith("YE")).group_by(Speaker.id)
+def _commands(
+    campaigns: Campaigns, steps: Callable[[Context, Path], Iterator[tuple[str, commands.Step]]]
+) -> Iterator[Result]:
+    for pair in zip(*(steps(context, context.settings.data_dir) for context, _ in campaigns), strict=True):
+        small, large = (
+            cost_of(karawan, *step.arguments)
+            for (_context, karawan), (_name, step) in zip(campaigns, pair, strict=True)
         )
-        ids = session.scalars(
-            by_zeal.with_only_columns(Speaker.id).order_by(func.sum(Tally.recordings))
-        ).all()
-        speaker = session.get_one(Speaker, ids[len(ids) // 2])
-        people = {
-            "volunteer": speaker.user,
-            "lead": users.get(session, "lead-YE"),
-            "admin": make.user("admin"),
-        }
-    server = stack.enter_context(Server(karawan))
-    calls = {}
-    for role, paths in PATHS.items():
-        headers = {"authorization": f"Bearer {make.token(people[role])}"}
-        client = stack.enter_context(Client(base_url=server.url, headers=headers, timeout=300))
-        for path in paths:
-            calls[f"{path} for the {role}"] = partial(_get, client, path.format(speaker=speaker.id))
-    return calls
+        name, step = pair[0]
+        ratio = small.seconds / large.seconds * (SCALES[1] / SCALES[0] if step.reads_all else 1)
+        label = f"Growth of `{name}`" + ", for each recording" * step.reads_all
+        yield Result(label, GOAL, ratio, str(large), f"itself, {small}")
 
 
-def _get(client: Client, path: str) -> None:
-    client.get(path).raise_for_status()
+def _requests(campaigns: Campaigns) -> Iterator[Result]:
+    with ExitStack() as stack:
+        both = []
+        for context, karawan in campaigns:
+            filling.settle(context)
+            both.append(pages.calls(stack, context, stack.enter_context(Server(karawan)).url))
+        for name in both[0]:
+            try:
+                rounds = [[median_seconds(calls[name], 1, 0) for calls in both] for _ in range(2 + 15)]
+            except HTTPStatusError as error:
+                yield Result(f"Growth of {name}", GOAL, skipped=f"it answered {error.response.status_code}")
+                continue
+            small, large = (1000 * statistics.median(times) for times in zip(*rounds[2:], strict=True))
+            yield Result(
+                f"Growth of {name}", GOAL, small / large, f"{large:.1f} ms", f"itself, {small:.1f} ms"
+            )

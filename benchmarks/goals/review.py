@@ -52,7 +52,7 @@ _WATCH = """
 
 
 @dataclass(frozen=True)
-class Cost:
+class Turn:
     latency_ms: float
     cpu_ms: float
 
@@ -72,7 +72,7 @@ def run(sizes: Sequence[int] = SIZES) -> Iterator[Result]:
             yield Result(name, 10, b / a, f"{a:.1f} ms", f"Label Studio {b:.0f} ms")
 
 
-def _karawan(size: int) -> Cost:
+def _karawan(size: int) -> Turn:
     with scratch_campaign() as (context, command):
         scale = size / WAITING / filling.RECORDINGS
         filling.fill(context, scale, WAITING)
@@ -86,10 +86,10 @@ def _karawan(size: int) -> Cost:
                 client.post(path, json={"decision": "accept"}).raise_for_status()
 
             # The warm-up outlasts new speakers' first takes, which are quicker to find than the rest.
-            return _cost(turn, turns=500, warm_up=round(filling.SPEAKERS * scale / 3))
+            return _per_turn(turn, turns=500, warm_up=round(filling.SPEAKERS * scale / 3))
 
 
-def _label_studio(sizes: Sequence[int]) -> Iterator[Cost]:
+def _label_studio(sizes: Sequence[int]) -> Iterator[Turn]:
     sentences, imported = filling.sentences(random.Random(0)), 0
     result = [
         {"from_name": "verdict", "to_name": "text", "type": "choices", "value": {"choices": ["accept"]}}
@@ -105,7 +105,7 @@ def _label_studio(sizes: Sequence[int]) -> Iterator[Cost]:
             while tasks := [{"text": text} for text in islice(sentences, min(size - imported, IMPORT_CHUNK))]:
                 client.post(f"/api/projects/{project}/import", json=tasks).raise_for_status()
                 imported += len(tasks)
-            yield _cost(turn, turns=30, warm_up=6)
+            yield _per_turn(turn, turns=30, warm_up=6)
 
 
 def _next_sound() -> Result:
@@ -136,12 +136,12 @@ def _next_sound() -> Result:
     )
 
 
-def _cost(turn: Callable[[], None], turns: int, warm_up: int) -> Cost:
+def _per_turn(turn: Callable[[], None], turns: int, warm_up: int) -> Turn:
     for _ in range(warm_up):
         turn()
     before = _cpu_seconds_below(os.getpid())
     latency = median_seconds(turn, turns, warm_up=0)
-    return Cost(1000 * latency, 1000 * (_cpu_seconds_below(os.getpid()) - before) / turns)
+    return Turn(1000 * latency, 1000 * (_cpu_seconds_below(os.getpid()) - before) / turns)
 
 
 def _cpu_seconds_below(pid: int) -> float:
