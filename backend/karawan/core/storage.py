@@ -83,8 +83,8 @@ class FolderStorage:
 
     def keys_under(self, prefix: str) -> Iterator[str]:
         for folder, _folders, names in os.walk(self.root / prefix):
-            inside = Path(folder).relative_to(self.root)
-            yield from (str(inside / name) for name in names)
+            inside = "".join(f"{part}/" for part in Path(folder).relative_to(self.root).parts)
+            yield from (inside + name for name in names)
 
     def delete(self, key: str) -> None:
         (self.root / key).unlink(missing_ok=True)

@@ -2,13 +2,12 @@
 
 import shutil
 from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import Literal
 
 from sqlalchemy import text
 
-from karawan.core import jobs
+from karawan.core import jobs, threads
 from karawan.core.context import Context
 from karawan.core.models import JobState, Queue
 from karawan.operations import inventory, readiness
@@ -73,7 +72,7 @@ def _address(context: Context) -> Iterator[Finding]:
 
 def _workers(context: Context) -> Iterator[Finding]:
     if context.settings.redis_url is None:
-        yield Finding("ok", "workers", "jobs run inside `serve`, or the command that asks")
+        yield Finding("ok", "workers", "jobs are run by `serve`, or by the command that asks")
         return
     from karawan.runtime import broker
 
@@ -113,12 +112,12 @@ def _audio(context: Context, quick: bool) -> Iterator[Finding]:
     # Listed after the rows were read: a file is written before its row, so no new take looks lost.
     present = set(storage.keys_under(""))
     readable = [] if quick else sorted(expected.keys() & present)
-    with ThreadPoolExecutor(4) as pool:
-        found = pool.map(lambda key: files.checksum(storage.get(key)), readable)
-        damaged = {key for key, sha256 in zip(readable, found, strict=True) if sha256 != expected[key]}
+    intact = threads.mapped(lambda key: files.is_intact(storage, key, expected[key]), readable)
+    suspect = {key for key, is_intact in zip(readable, intact, strict=True) if not is_intact}
+    # What was erased meanwhile is no longer expected.
     with context.transaction() as session:
         since = inventory.expected_audio(session)
-    missing = (expected.keys() & since.keys()) - present
+    missing, damaged = (expected.keys() & since.keys()) - present, suspect & since.keys()
     stray = {key for key in present - expected.keys() - since.keys() if key.startswith("speakers/")}
     if missing:
         yield Finding("problem", "audio", _listed("missing", missing))

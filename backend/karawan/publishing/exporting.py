@@ -1,17 +1,15 @@
 """Turning a snapshot into files, and writing those to a folder."""
 
 import shutil
-from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import partial
-from itertools import islice
 from pathlib import Path
 from typing import TypeVar
 
 from sqlalchemy import select
 
+from karawan.core import threads
 from karawan.core.context import Context
 from karawan.core.storage import Storage
 from karawan.errors import Conflict, Unavailable
@@ -27,7 +25,7 @@ from karawan.releases.models import Release
 Progress = Callable[[int, int], None]
 Result = TypeVar("Result")
 
-_THREADS, _CLIPS_PER_BATCH = 4, 16
+_CLIPS_PER_REPORT = 512
 
 
 def export(
@@ -104,19 +102,10 @@ def _empty(folder: Path) -> None:
 def _in_threads(
     work: Callable[[Item], Result], items: Sequence[Item], progress: Progress
 ) -> Iterator[Result]:
-    """Yield the results in order, working only a little ahead so that memory stays bounded."""
-
-    def work_on(batch: Sequence[Item]) -> list[Result]:
-        return list(map(work, batch))
-
-    starts = range(0, len(items), _CLIPS_PER_BATCH)
-    with ThreadPoolExecutor(_THREADS) as pool:
-        futures = (pool.submit(work_on, items[start : start + _CLIPS_PER_BATCH]) for start in starts)
-        ahead = deque(islice(futures, _THREADS))
-        for start in starts:
-            ahead.extend(islice(futures, 1))
-            yield from ahead.popleft().result()
-            progress(min(start + _CLIPS_PER_BATCH, len(items)), len(items))
+    for done, result in enumerate(threads.mapped(work, items), 1):
+        yield result
+        if done % _CLIPS_PER_REPORT == 0 or done == len(items):
+            progress(done, len(items))
 
 
 def _as_released(storage: Storage, item: Item) -> Clip:

@@ -7,8 +7,6 @@ from karawan.core.jobs import Run
 from karawan.publishing import archives, exporting, snapshots
 from karawan.publishing.models import Archive
 
-_CLIPS_PER_REPORT = 512
-
 
 def pack(run: Run, archive_id: int) -> None:
     """Make an archive. One that a withdrawal retires meanwhile is erased again, whenever that happens."""
@@ -28,10 +26,6 @@ def _pack(run: Run, archive_id: int) -> None:
             return
         snapshot = snapshots.take(session, archive.release, archive.format, country=archive.country)
 
-    def report(done: int, total: int) -> None:
-        if done % _CLIPS_PER_REPORT == 0:
-            run.report(done, total)
-
     storage, name = run.context.storage, archives.name(archive)
     # The file has no name, so a worker that is killed leaves no audio behind.
     with tempfile.TemporaryFile() as draft:
@@ -40,7 +34,7 @@ def _pack(run: Run, archive_id: int) -> None:
                 storage,
                 snapshot,
                 lambda file: add(f"{name}/{file.name}", file.content),
-                report,
+                run.report,
                 in_order=True,
             )
         size_bytes = draft.tell()

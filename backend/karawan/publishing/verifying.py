@@ -1,21 +1,22 @@
 """Checking an exported release. Needs no database."""
 
-import hashlib
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from karawan.arabic import forms
+from karawan.core import threads
+from karawan.core.storage import FolderStorage
 from karawan.publishing import manifest
 from karawan.publishing.manifest import MANIFEST, SUMS, Line
+from karawan.recordings.files import checksum
 from karawan.releases.models import Split
 
 
 def problems(folder: Path) -> list[str]:
     """Return a line for each changed, missing or extra file, and for each leak between splits."""
     sums = manifest.read_sums(folder)
-    present = {path.relative_to(folder).as_posix() for path in folder.rglob("*") if not path.is_dir()}
+    present = set(FolderStorage(folder).keys_under(""))
     found = damaged(folder, sums) + [f"extra: {name}" for name in sorted(present - {SUMS, *sums})]
     if MANIFEST not in present:
         return found if MANIFEST in sums else [f"missing: {MANIFEST}", *found]
@@ -25,15 +26,13 @@ def problems(folder: Path) -> list[str]:
 
 def damaged(folder: Path, sums: Mapping[str, str]) -> list[str]:
     def problem(name: str) -> str | None:
-        if not (folder / name).is_file():
+        try:
+            content = (folder / name).read_bytes()
+        except (FileNotFoundError, IsADirectoryError, NotADirectoryError):
             return f"missing: {name}"
-        with (folder / name).open("rb") as file:
-            return (
-                None if hashlib.file_digest(file, "sha256").hexdigest() == sums[name] else f"changed: {name}"
-            )
+        return None if checksum(content) == sums[name] else f"changed: {name}"
 
-    with ThreadPoolExecutor(4) as pool:
-        return list(filter(None, pool.map(problem, sums)))
+    return list(filter(None, threads.mapped(problem, sums)))
 
 
 def _unlisted(lines: Sequence[Line], sums: Mapping[str, str]) -> Iterator[str]:

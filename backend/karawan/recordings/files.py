@@ -14,6 +14,13 @@ def checksum(content: bytes) -> str:
     return hashlib.sha256(content).hexdigest()
 
 
+def is_intact(storage: Storage, key: str, sha256: str) -> bool:
+    try:
+        return checksum(storage.get(key)) == sha256
+    except FileNotFoundError:
+        return False
+
+
 def speaker_folder(speaker_id: uuid.UUID) -> str:
     return f"speakers/{speaker_id}"
 

@@ -2,13 +2,13 @@
 
 import uuid
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
 from sqlalchemy import delete, literal, select
 from sqlalchemy.dialects.postgresql import insert
 from sqlalchemy.orm import Session
 
+from karawan.core import threads
 from karawan.core.jobs import Run
 from karawan.core.storage import Storage
 from karawan.errors import Unavailable, UserError
@@ -17,7 +17,6 @@ from karawan.recordings.models import Recording, Status
 from karawan.releases.models import CheckedAudio, ReleaseItem
 
 _FILES_PER_STEP = 500
-_READERS = 8
 
 
 def check_ahead(run: Run, release_id: int) -> None:
@@ -32,14 +31,13 @@ def check_ahead(run: Run, release_id: int) -> None:
     with context.transaction() as session:
         checked = _checked(session, release_id)
         rows = [row for row in session.execute(judged) if (row.id, row.audio_sha256) not in checked]
-    with ThreadPoolExecutor(_READERS) as pool:
-        for start in range(0, len(rows), _FILES_PER_STEP):
-            run.report(len(checked) + start, len(checked) + len(rows))
-            step = rows[start : start + _FILES_PER_STEP]
-            found = pool.map(lambda row: _is_sound(context.storage, row.audio_key, row.audio_sha256), step)
-            sound = [row.id for row, is_sound in zip(step, found, strict=True) if is_sound]
-            with context.transaction() as session:
-                _note(session, release_id, sound)
+    for start in range(0, len(rows), _FILES_PER_STEP):
+        run.report(len(checked) + start, len(checked) + len(rows))
+        step = rows[start : start + _FILES_PER_STEP]
+        found = threads.mapped(lambda row: files.is_intact(context.storage, *row[1:]), step)
+        sound = [row.id for row, is_sound in zip(step, found, strict=True) if is_sound]
+        with context.transaction() as session:
+            _note(session, release_id, sound)
     run.report(len(checked) + len(rows), len(checked) + len(rows))
 
 
@@ -49,7 +47,7 @@ def check_rest(session: Session, storage: Storage, release_id: int) -> None:
     held = select(ReleaseItem.recording_id, ReleaseItem.sha256).where(ReleaseItem.release_id == release_id)
     for recording_id in sorted(key for key, sha256 in session.execute(held) if (key, sha256) not in checked):
         item = session.get_one(ReleaseItem, (release_id, recording_id))
-        if not (_is_sound(storage, item.audio_key, item.sha256) or _remake(storage, item)):
+        if not (files.is_intact(storage, item.audio_key, item.sha256) or _remake(storage, item)):
             raise Unavailable(
                 "The audio of recording %(id)s is missing or damaged. "
                 "Restore it from a backup or reject the recording, and try again.",
@@ -72,13 +70,6 @@ def _note(session: Session, release_id: int, recording_ids: Sequence[uuid.UUID])
     )
     columns = ["release_id", "recording_id", "sha256"]
     session.execute(insert(CheckedAudio).from_select(columns, present).on_conflict_do_nothing())
-
-
-def _is_sound(storage: Storage, key: str, sha256: str) -> bool:
-    try:
-        return files.checksum(storage.get(key)) == sha256
-    except FileNotFoundError:
-        return False
 
 
 def _remake(storage: Storage, item: ReleaseItem) -> bool:

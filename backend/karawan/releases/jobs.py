@@ -20,7 +20,7 @@ def build(run: jobs.Run, release_id: int, models: list[str], evaluate: bool) -> 
             return
         building.publish(session, run.context.storage, release)
         if evaluate:
-            jobs.enqueue(
+            jobs.add(
                 session, "evaluation.baselines", Queue.GPU, parent=run, release_id=release_id, models=models
             )
 
