@@ -19,6 +19,7 @@ def serve(
     ] = False,
 ) -> None:
     """Run the site, with its database and jobs."""
+    gc.disable()
     import uvicorn
 
     from karawan.accounts import tokens, users
@@ -39,9 +40,11 @@ def serve(
             links = {user.name: tokens.sign_in_link(session, user, address) for user in people if user}
         # Paths hold the secrets of links, so the application logs requests, by route.
         server = uvicorn.Config(
-            create_app(context), access_log=False, log_config=None, timeout_graceful_shutdown=10
+            create_app(context), access_log=False, ws="none", log_config=None, timeout_graceful_shutdown=10
         )
-        gc.freeze()  # What start-up made lives for good, and no request should wait while it is scanned.
+        # What start-up made lives for good, so it is never scanned for garbage.
+        gc.freeze()
+        gc.enable()
         for user_name, link in links.items():
             typer.echo(f"Sign in once as {user_name}: {link}")
         typer.echo(f"Karawan is at {address}, with its data in {settings.data_dir}")

@@ -3,12 +3,14 @@
 import enum
 from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime
-from typing import Annotated, Any, ClassVar, cast
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, cast
 
 import sqlalchemy as sa
-from psycopg import Cursor
 from sqlalchemy.dialects.postgresql import ARRAY, JSONB
 from sqlalchemy.orm import DeclarativeBase, Session, mapped_column
+
+if TYPE_CHECKING:
+    from psycopg import Cursor
 
 POOL_SIZE = 16
 
@@ -58,9 +60,9 @@ def take_turn(session: Session, name: str) -> None:
     session.execute(sa.select(sa.func.pg_advisory_xact_lock(sa.func.hashtextextended(name, 0))))
 
 
-def cursor_of(session: Session) -> Cursor[Any]:
+def cursor_of(session: Session) -> "Cursor[Any]":
     """Return the driver's own cursor, in the session's transaction."""
-    return cast(Cursor[Any], session.connection().connection.cursor())
+    return cast("Cursor[Any]", session.connection().connection.cursor())
 
 
 def copy_rows(

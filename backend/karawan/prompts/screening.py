@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 from karawan.errors import N_
-from karawan.prompts import duplicates, rules
+from karawan.prompts import rules
 from karawan.prompts.cleaning import REASONS, Fate, Line, clean
 from karawan.prompts.reading.source import Source
 from karawan.reporting.tables import Table
@@ -39,6 +39,9 @@ def screen(source: Source, variety: str, pool: Sequence[Known] = ()) -> list[Lin
 
 
 def mark_duplicates(lines: Iterable[Line], pool: Sequence[Known]) -> None:
+    # Imported here, so that the server starts without NumPy.
+    from karawan.prompts import duplicates
+
     # Of two twins the first stays, so prompts that serve go first, and lines that need no work next.
     pool = sorted(pool, key=lambda known: not known.serves)
     new = sorted((line for line in lines if line.is_new), key=lambda line: line.fate is Fate.HELD)

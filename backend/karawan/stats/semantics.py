@@ -3,10 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import Any
 
-import numpy as np
-from numpy.typing import NDArray
 from pydantic import TypeAdapter
 from sqlalchemy.orm import Session
 
@@ -14,6 +11,7 @@ from karawan.core import runners
 from karawan.core.jobs import Run
 from karawan.stats import cache, sources
 from karawan.stats.measures import meaning
+from karawan.stats.measures.similarity import Matrix
 from karawan.stats.models import Kind
 from karawan.stats.options import StatsOptions
 from karawan.stats.sources import Source
@@ -48,16 +46,16 @@ def measure(run: Run, source: Source) -> None:
         cache.store(session, analysis_id, fingerprint, result)
 
 
-def embed(run: Run, model: str, sentences: Sequence[str]) -> NDArray[Any]:
+def embed(run: Run, model: str, sentences: Sequence[str]) -> Matrix:
     # A batch is padded to its longest sentence, so sentences of like length go together.
-    order = np.argsort([len(sentence) for sentence in sentences], kind="stable")
-    batches = []
+    in_order, vectors = sorted(sentences, key=len), []
     with runners.running(run.context.settings, "embeddings", [f"--model={model}"]) as runner:
-        for start in range(0, len(order), _BATCH):
-            run.report(start, len(order))
-            runner.send({"texts": [sentences[n] for n in order[start : start + _BATCH]]})
-            batches.append(np.array(runner.receive()["vectors"], dtype=np.float32))
-    return np.concatenate(batches)[np.argsort(order)].astype(float)
+        for start in range(0, len(in_order), _BATCH):
+            run.report(start, len(in_order))
+            runner.send({"texts": in_order[start : start + _BATCH]})
+            vectors += runner.receive()["vectors"]
+    by_sentence = dict(zip(in_order, vectors, strict=True))
+    return [by_sentence[sentence] for sentence in sentences]
 
 
 def _fingerprint(session: Session, source: Source, options: StatsOptions) -> str:

@@ -3,19 +3,16 @@
 import random
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from statistics import fmean
 
-import numpy as np
-from numpy.typing import NDArray
-
-from karawan.stats.measures.similarity import Similarity, cosines
+from karawan.stats.measures.similarity import Matrix, Similarity, cosines
 
 SEEDS = range(5)
 # Samples are as small as the smallest country, so one with a sentence or two would spoil every cell.
 MIN_SENTENCES = 10
 
 # Gives a row for each sentence.
-Embed = Callable[[Sequence[str]], NDArray[Any]]
+Embed = Callable[[Sequence[str]], Matrix]
 
 
 @dataclass(frozen=True)
@@ -35,7 +32,7 @@ def compare(sentences: Mapping[str, Collection[str]], embed: Embed, max_sample: 
     needed = sorted({sentence for draw in draws for sample in draw for sentence in sample})
     vectors = dict(zip(needed, embed(needed), strict=True))
     centroids = [
-        np.array([np.mean([vectors[sentence] for sentence in sample], axis=0) for sample in draw])
+        [list(map(fmean, zip(*(vectors[sentence] for sentence in sample), strict=True))) for sample in draw]
         for draw in draws
     ]
     return Comparison(size, cosines(list(pools), centroids))

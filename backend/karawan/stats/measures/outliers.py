@@ -1,11 +1,9 @@
 """Recordings that are far longer, shorter, faster or slower than their country's others."""
 
+import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any
-
-import numpy as np
-from numpy.typing import NDArray
+from statistics import median
 
 from karawan.stats.measures.clips import Clip, grouped
 
@@ -43,16 +41,18 @@ def find(clips: Iterable[Clip]) -> list[Outlier]:
 
 
 def _among(clips: Sequence[Clip]) -> Iterable[Outlier]:
-    seconds = np.array([clip.seconds for clip in clips])
-    rates = np.array([clip.sentence.words for clip in clips]) / seconds
-    length, speed = _scores(seconds), _scores(rates)
-    by_kind = np.column_stack([length, -length, speed, -speed])
-    for n in np.flatnonzero(by_kind.max(axis=1) > LIMIT).tolist():
-        kind, score = KINDS[by_kind[n].argmax()], float(by_kind[n].max())
-        yield Outlier(clips[n].id, clips[n].voice.country, kind, score, clips[n].seconds, float(rates[n]))
+    rates = [clip.sentence.words / clip.seconds for clip in clips]
+    lengths, speeds = _scores([clip.seconds for clip in clips]), _scores(rates)
+    for clip, rate, length, speed in zip(clips, rates, lengths, speeds, strict=True):
+        if abs(length) > LIMIT or abs(speed) > LIMIT:
+            by_kind = [length, -length, speed, -speed]
+            kind = KINDS[by_kind.index(score := max(by_kind))]
+            yield Outlier(clip.id, clip.voice.country, kind, score, clip.seconds, rate)
 
 
-def _scores(values: NDArray[Any]) -> NDArray[Any]:
+def _scores(values: Sequence[float]) -> list[float]:
     """Score on a log scale, on which half the usual length is as odd as twice the usual length."""
-    offsets = np.log(values) - np.median(np.log(values))
-    return np.asarray(offsets / max(_MAD_TO_DEVIATION * np.median(np.abs(offsets)), _MIN_DEVIATION))
+    logs = list(map(math.log, values))
+    usual = median(logs)
+    deviation = max(_MAD_TO_DEVIATION * median(abs(each - usual) for each in logs), _MIN_DEVIATION)
+    return [(each - usual) / deviation for each in logs]

@@ -7,8 +7,6 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from itertools import chain, combinations
 
-import numpy as np
-
 from karawan.stats.measures.similarity import Similarity, cosines
 
 # The smallest country in the paper has 306 tokens.
@@ -83,6 +81,9 @@ def similarity(countries: Mapping[str, Counter[str]], top_terms: int = TOP_TERMS
     or more, so the habit of writing "و" apart does not pass for a dialect. Its weight is its count, times
     ln((1 + countries) / (1 + countries with the term)) + 1, scaled to give each country unit length.
     """
+    # Imported here, so that the server starts without it.
+    import numpy as np
+
     terms = sorted(word for word in set().union(*countries.values()) if len(word) > 1)
     if len(countries) < 2 or not terms:
         return {}
@@ -91,7 +92,7 @@ def similarity(countries: Mapping[str, Counter[str]], top_terms: int = TOP_TERMS
     # No length lies between 0 and 1, so the floor only spares a country without terms.
     weights /= np.linalg.norm(weights, axis=1, keepdims=True).clip(min=1)
     top = np.argsort(-weights.var(axis=0), kind="stable")[:top_terms]
-    return cosines(list(countries), [weights[:, top]])
+    return cosines(list(countries), [weights[:, top].tolist()])
 
 
 def overlaps(dialects: Mapping[str, Counter[str]]) -> list[Overlap]:
