@@ -8,7 +8,7 @@ from rapidfuzz.distance.Levenshtein import distance
 
 from karawan.errors import N_
 from karawan.scoring import alignment
-from karawan.scoring.counts import Counts, total
+from karawan.scoring.counts import Counts
 
 # In capitals, which no field of an outside manifest has.
 LENGTH, FREQUENCY = "LENGTH", "FREQUENCY"
@@ -35,5 +35,5 @@ def by_frequency(said: str, written: str, bands: Mapping[str, str]) -> dict[str,
     words = defaultdict(list)
     for word, heard in alignment.aligned(said, written):
         if word:
-            words[bands[word]].append(Counts(0, word != heard, 1, distance(word, heard), len(word)))
-    return {code: total(counts)._replace(clips=1) for code, counts in words.items()}
+            words[bands[word]].append((word != heard, 1, distance(word, heard), len(word)))
+    return {code: Counts(1, *map(sum, zip(*each, strict=True))) for code, each in words.items()}

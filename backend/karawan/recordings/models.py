@@ -3,7 +3,7 @@ from datetime import datetime
 from enum import StrEnum
 from typing import Any
 
-from sqlalchemy import ForeignKey, Index, UniqueConstraint
+from sqlalchemy import ForeignKey, Index, UniqueConstraint, text
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from karawan.accounts.models import Speaker
@@ -42,6 +42,7 @@ class Recording(Base):
         Index(None, "speaker_id", "created_at"),
         Index(None, "speaker_id", "prompt_id"),
         Index(None, "created_at"),
+        Index("recording_deleted_idx", "id", postgresql_where=text("deleted_at IS NOT NULL")),
     )
 
     id: Mapped[uuid.UUID] = mapped_column(primary_key=True, default=uuid.uuid4)

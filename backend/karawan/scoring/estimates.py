@@ -7,7 +7,7 @@ jackknife), and the interval uses Student's t.
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from statistics import fmean, pvariance
+from statistics import fmean
 
 CONFIDENCE = 0.95
 
@@ -65,7 +65,9 @@ def contrast(*terms: tuple[int, Tallies]) -> Estimate:
     if not is_defined:
         return Estimate(value)
     freedom = min(len(tallies) for _sign, tallies in terms) - 1
-    return Estimate(value, math.sqrt((len(speakers) - 1) * pvariance(left_out)), freedom)
+    centre = fmean(left_out)
+    variance = (len(speakers) - 1) * fmean((each - centre) ** 2 for each in left_out)
+    return Estimate(value, math.sqrt(variance), freedom)
 
 
 def mean(estimates: Sequence[Estimate]) -> Estimate:
