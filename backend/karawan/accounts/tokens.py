@@ -44,12 +44,11 @@ _IS_LIVE = and_(
     Token.expires_at > func.now(),
     (Token.kind == TokenKind.API) | (Token.used_at > func.now() - _idle_limit),
 )
-# Built once, since every request runs it. Most of them go on to need the user's speaker.
-_HOLDER = (
-    select(User, Token.used_at)
-    .where(_IS_LIVE, Token.hash == bindparam("hash"), Token.kind == bindparam("kind"))
-    .options(joinedload(User.speaker))
+# Built once, since every request runs one.
+_HOLDER = select(User, Token.used_at).where(
+    _IS_LIVE, Token.hash == bindparam("hash"), Token.kind == bindparam("kind")
 )
+_HOLDER_WITH_SPEAKER = _HOLDER.options(joinedload(User.speaker))
 
 
 def new_secret() -> str:
@@ -96,8 +95,9 @@ def device_name(user_agent: str) -> str:
     return " · ".join(filter(None, [browser, system]))
 
 
-def holder(session: Session, secret: str, kind: TokenKind) -> User | None:
-    found = session.execute(_HOLDER, {"hash": hashed(secret), "kind": kind}).first()
+def holder(session: Session, secret: str, kind: TokenKind, *, with_speaker: bool = False) -> User | None:
+    query = _HOLDER_WITH_SPEAKER if with_speaker else _HOLDER
+    found = session.execute(query, {"hash": hashed(secret), "kind": kind}).first()
     if found is None:
         return None
     user, used_at = found

@@ -2,8 +2,8 @@
 
 import io
 import time
-from collections.abc import Generator, Iterator
-from contextlib import closing
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -11,7 +11,7 @@ import av
 import numpy as np
 from numpy.typing import NDArray
 
-from karawan.errors import Invalid, TooLarge
+from karawan.errors import N_, Invalid, TooLarge
 
 MAX_FILE_BYTES = 250_000_000
 MAX_DURATION_S = 600
@@ -26,6 +26,7 @@ _OPTIONS = {
     "analyzeduration": "1",
     "max_probe_packets": "1",
 }
+_SILENT = N_("The file has no sound in it.")
 
 Samples = NDArray[np.float32]
 
@@ -53,41 +54,42 @@ def read(path: Path) -> bytes:
 
 def decode(content: bytes) -> Sound:
     """Decode a whole file. Its length is measured, since a browser's WebM states none."""
-    pieces = list(_pieces(content))
-    samples = np.concatenate([piece.samples for piece in pieces])
+    to_float, pieces = av.AudioResampler(format="fltp"), []
+    with _opened(content) as (codec, frames):
+        for frame in frames:
+            pieces += [each.to_ndarray().mean(axis=0, dtype=np.float32) for each in to_float.resample(frame)]
+    samples = np.concatenate(pieces)
     # A floating-point file can hold values that are not numbers, and one would spoil every measure.
     np.nan_to_num(samples, copy=False, posinf=1, neginf=-1)
-    return Sound(samples, pieces[0].rate, pieces[0].codec)
+    return Sound(samples, frame.sample_rate, codec)
 
 
 def codec_of(content: bytes) -> str:
     """Decode only the beginning of a file, which is enough to refuse what is not audio."""
-    with closing(_pieces(content)) as pieces:
-        return next(pieces).codec
+    with _opened(content) as (codec, frames):
+        next(frames)
+    return codec
 
 
-def _pieces(content: bytes) -> Generator[Sound]:
-    """Yield at least one piece of sound, or raise an error that says why there is none."""
+@contextmanager
+def _opened(content: bytes) -> Iterator[tuple[str, Iterator[av.AudioFrame]]]:
+    """Give a file's codec and at least one frame, or raise an error that says why there is none."""
     if not content:
         raise Invalid("The file is empty.")
-    seconds = 0.0
     try:
         with av.open(io.BytesIO(content), "r", options=_OPTIONS, metadata_errors="ignore") as container:
-            for stream in container.streams.audio[:1]:
-                for frame in _frames(container, stream):
-                    seconds += frame.samples / frame.sample_rate
-                    _check_size(seconds, frame.sample_rate)
-                    mono = frame.to_ndarray().mean(axis=0, dtype=np.float32)
-                    yield Sound(mono, frame.sample_rate, stream.codec_context.codec.canonical_name)
+            if not container.streams.audio:
+                raise Invalid(_SILENT)
+            stream = container.streams.audio[0]
+            if stream.codec_context is None:
+                raise ValueError("FFmpeg has no decoder for it")
+            yield stream.codec_context.codec.canonical_name, _frames(container, stream)
     except (av.FFmpegError, ValueError, OSError) as error:
         raise Invalid("The file is not audio, or it is damaged.") from error
-    if not seconds:
-        raise Invalid("The file has no sound in it.")
 
 
 def _frames(container: av.container.InputContainer, stream: av.AudioStream) -> Iterator[av.AudioFrame]:
-    deadline = time.thread_time() + MAX_PROCESSOR_S
-    to_float = av.AudioResampler(format="fltp")
+    deadline, seconds = time.thread_time() + MAX_PROCESSOR_S, 0.0
     decoder = stream.codec_context
     # FFmpeg takes 24-bit samples in 32-bit words for an obsolete kind of float, and decodes them to silence.
     if decoder.name == "pcm_f24le":
@@ -97,7 +99,11 @@ def _frames(container: av.container.InputContainer, stream: av.AudioStream) -> I
         if time.thread_time() > deadline:
             raise TooLarge("The file takes too long to decode.")
         for frame in decoder.decode(packet):
-            yield from to_float.resample(frame)
+            seconds += frame.samples / frame.sample_rate
+            _check_size(seconds, frame.sample_rate)
+            yield frame
+    if not seconds:
+        raise Invalid(_SILENT)
 
 
 def _check_size(seconds: float, rate: int) -> None:

@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import event, func, select, update
+from sqlalchemy import event, func, insert, select, update
 from sqlalchemy.orm import Session, sessionmaker
 
 from karawan.core.context import Context
@@ -20,6 +20,7 @@ Dispatch = Callable[[int, Queue], None]
 
 # A job that is set for later is not waiting for anything yet.
 _HAS_COME_DUE = (Job.due_at <= func.now()) | Job.error.is_not(None)
+_INSERT = insert(Job).returning(Job.id)
 
 
 @dataclass(frozen=True)
@@ -34,15 +35,19 @@ class Run:
             session.execute(update(Job).where(Job.id == self.job_id).values(done=done, total=total))
 
 
-def enqueue(
+def add(
     session: Session, kind: str, queue: Queue = Queue.DEFAULT, *, parent: Run | None = None, **arguments: Any
-) -> Job:
-    """Add a job. A command that waits for `parent` waits for this job too."""
-    job = Job(kind=kind, queue=queue, arguments=arguments, parent_id=parent and parent.job_id)
-    session.add(job)
-    session.flush()
-    _send_after_commit(session, job)
-    return job
+) -> int:
+    """Add a job, and return its id. A command that waits for `parent` waits for this job too."""
+    row = {"kind": kind, "queue": queue, "arguments": arguments, "parent_id": parent and parent.job_id}
+    job_id = session.connection().scalars(_INSERT, row).one()
+    _send_after_commit(session, job_id, queue)
+    return job_id
+
+
+def enqueue(session: Session, kind: str, queue: Queue = Queue.DEFAULT, **arguments: Any) -> Job:
+    """Like `add`, for a caller that goes on to use the job's row."""
+    return session.get_one(Job, add(session, kind, queue, **arguments))
 
 
 def retry(session: Session, job: Job) -> None:
@@ -50,7 +55,7 @@ def retry(session: Session, job: Job) -> None:
         raise Conflict("Only a job that failed can be tried again.")
     job.state, job.attempts, job.error = JobState.QUEUED, 0, None
     job.due_at, job.finished_at = now(), None
-    _send_after_commit(session, job)
+    _send_after_commit(session, job.id, job.queue)
 
 
 def family(session: Session, job_id: int) -> Sequence[Job]:
@@ -88,5 +93,5 @@ def dispatch_after_commit(sessions: sessionmaker[Session], dispatch: Dispatch) -
                 dispatch(job_id, queue)
 
 
-def _send_after_commit(session: Session, job: Job) -> None:
-    session.info.setdefault("unsent_jobs", []).append((job.id, job.queue))
+def _send_after_commit(session: Session, job_id: int, queue: Queue) -> None:
+    session.info.setdefault("unsent_jobs", []).append((job_id, queue))

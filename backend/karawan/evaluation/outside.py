@@ -81,7 +81,7 @@ def remove(session: Session, by: User | None, outside_set: OutsideSet) -> int:
     """Remove a set with its evaluations, and return the id of the job that deletes its audio."""
     session.execute(delete(OutsideSet).filter_by(id=outside_set.id))
     audit.record(session, by, N_("Removed a test set"), test_set=outside_set.name)
-    return jobs.enqueue(session, "evaluation.discard", folder=outside_set.folder).id
+    return jobs.add(session, "evaluation.discard", folder=outside_set.folder)
 
 
 def check_name(session: Session, name: str) -> None:

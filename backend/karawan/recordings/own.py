@@ -67,7 +67,7 @@ def _belongs_to(speaker: Speaker) -> ColumnElement[bool]:
 
 def erase(session: Session, recording: Recording) -> None:
     recording.deleted_at = now()
-    jobs.enqueue(session, "privacy.erase_recording", recording_id=str(recording.id))
+    jobs.add(session, "privacy.erase_recording", recording_id=str(recording.id))
 
 
 def _can_redo() -> ColumnElement[bool]:

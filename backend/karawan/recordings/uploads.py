@@ -94,7 +94,7 @@ def receive(session: Session, storage: Storage, speaker: Speaker, take: Take) ->
     session.connection().execute(_INSERT, row)
     if take.replaces:
         own.supersede(session, speaker, take.replaces)
-    jobs.enqueue(session, "recordings.derive", Queue.AUDIO, recording_id=str(recording_id))
+    jobs.add(session, "recordings.derive", Queue.AUDIO, recording_id=str(recording_id))
     return recording_id
 
 

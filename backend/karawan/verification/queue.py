@@ -96,11 +96,15 @@ _DISPUTED = f"SELECT id FROM recording WHERE status = 'disputed' AND {_FREE} ORD
 
 
 def _leasing(*sources: str) -> Executable:
-    """Return one statement that leases and loads the recording of the first source that has one."""
+    """Return one statement that leases and loads the recording of the first source that has one.
+
+    Its transaction does not wait for the disk, since a lease that a crash loses is only claimed again.
+    """
     found = " UNION ALL ".join(f"SELECT id FROM ({source}) AS source" for source in sources)
     statement = text(f"""
         WITH found AS ({found} LIMIT 1), granted AS ({leases.GRANT})
-        SELECT recording.*, dialect_code, EXISTS (SELECT FROM granted) AS is_granted
+        SELECT recording.*, dialect_code, EXISTS (SELECT FROM granted) AS is_granted,
+            set_config('synchronous_commit', 'off', true)
         FROM found JOIN recording USING (id) JOIN speaker ON speaker.id = speaker_id
     """)
     return select(Recording, column("dialect_code"), column("is_granted")).from_statement(statement)

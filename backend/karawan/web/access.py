@@ -11,6 +11,7 @@ from typing import Annotated, Any, Generic, TypeVar
 
 from fastapi import Depends, Request, Response
 from fastapi.concurrency import run_in_threadpool
+from pydantic_core import to_json
 from sqlalchemy.orm import Session
 
 from karawan.accounts import tokens
@@ -44,6 +45,12 @@ class Visit(Generic[Caller]):
     def redirect(self, path: str, notice: str = "") -> Response:
         return replies.redirect(self.request, path, notice)
 
+    def committed(self, answer: object) -> Response:
+        """Commit, and answer in JSON. It spares the busiest routes a trip to a thread for each of those."""
+        response = Response(to_json(answer), media_type="application/json")
+        self.session.commit()
+        return response
+
     def sign_in(self, user: User, path: str = "/") -> Response:
         """Make this browser `user`'s, in place of whoever had it, and send it to `path`."""
         tokens.revoke(self.session, cookies.get(self.request, SESSION_COOKIE))
@@ -67,19 +74,20 @@ class Gate:
             session = context.sessions()
             try:
                 yield Visit(request, context, session, await run_in_threadpool(self._admit, request, session))
-                await run_in_threadpool(session.commit)
+                if session.in_transaction():
+                    await run_in_threadpool(session.commit)
             except BaseException:
                 await run_in_threadpool(session.close)
                 raise
             session.close()
 
     def _admit(self, request: Request, session: Session) -> User | None:
-        user = None
+        user, with_speaker = None, self.role in (None, Role.VOLUNTEER)
         scheme, _, bearer = request.headers.get("authorization", "").partition(" ")
         if scheme.lower() == "bearer":
-            user = tokens.holder(session, bearer.strip(), TokenKind.API)
+            user = tokens.holder(session, bearer.strip(), TokenKind.API, with_speaker=with_speaker)
         elif cookie := cookies.get(request, SESSION_COOKIE):
-            user = tokens.holder(session, cookie, TokenKind.SESSION)
+            user = tokens.holder(session, cookie, TokenKind.SESSION, with_speaker=with_speaker)
         request.state.user = user
         if self.role is not None:
             if user is None:

@@ -1,4 +1,4 @@
-"""Pages, redirects and cookies."""
+"""Pages and redirects."""
 
 from datetime import timedelta
 from typing import Any

@@ -5,7 +5,6 @@ from typing import Annotated, Self
 
 from fastapi import APIRouter, Body, Response
 from pydantic import BaseModel, Field
-from pydantic_core import to_json
 
 from karawan.audio import flags
 from karawan.errors import N_, Conflict
@@ -107,7 +106,7 @@ def claim(visit: Reviewer, wanted: Wanted | None = None) -> Response:
     wanted = wanted or Wanted()
     assigned = queue.claim(visit.session, visit.user, wanted.count, wanted.holding)
     lost = leases.renew(visit.session, visit.user, wanted.holding)
-    return _json(Claim(recordings=[Claimed.of(*each) for each in assigned], lost=lost))
+    return visit.committed(Claim(recordings=[Claimed.of(*each) for each in assigned], lost=lost))
 
 
 @router.post("/api/reviews/disputes/claim")
@@ -132,7 +131,7 @@ def release(
 
 @router.post("/api/recordings/{recording_id}/verdicts", response_model=verdicts.Receipt)
 def give_verdict(visit: Reviewer, recording_id: uuid.UUID, given: Judgement) -> Response:
-    return _json(verdicts.give(visit.session, visit.user, recording_id, **dict(given)))
+    return visit.committed(verdicts.give(visit.session, visit.user, recording_id, **dict(given)))
 
 
 @router.post("/api/verdicts/{verdict_id}/undo")
@@ -148,11 +147,6 @@ def report_prompt(
     if recording.prompt_id is None:
         raise Conflict("This recording has no prompt to report.")
     reports.report(visit.session, visit.user, recording.prompt_id, reason)
-
-
-def _json(answer: object) -> Response:
-    """Left to FastAPI, the answer would be validated again, on a further trip to a thread."""
-    return Response(to_json(answer), media_type="application/json")
 
 
 def _desk(visit: Reviewer, *, settling: bool) -> Response:

@@ -3,7 +3,7 @@
 import uuid
 from typing import Annotated, Literal
 
-from fastapi import APIRouter, Form, Query, UploadFile
+from fastapi import APIRouter, Form, Query, Response, UploadFile
 from pydantic import BaseModel, Field
 
 from karawan.accounts import consent
@@ -77,8 +77,8 @@ def next_prompts(
     return deck
 
 
-@router.put("/api/takes/{upload_id}", max_body_size=uploads.MAX_UPLOAD_BYTES)
-def upload(visit: Volunteer, upload_id: uuid.UUID, form: Annotated[Recorded, Form()]) -> Receipt:
+@router.put("/api/takes/{upload_id}", max_body_size=uploads.MAX_UPLOAD_BYTES, response_model=Receipt)
+def upload(visit: Volunteer, upload_id: uuid.UUID, form: Annotated[Recorded, Form()]) -> Response:
     take = uploads.Take(
         upload_id,
         form.offer,
@@ -90,7 +90,8 @@ def upload(visit: Volunteer, upload_id: uuid.UUID, form: Annotated[Recorded, For
         form.trim_end_ms,
         form.replaces,
     )
-    return Receipt(id=uploads.receive(visit.session, visit.context.storage, _author(visit, form), take))
+    recording_id = uploads.receive(visit.session, visit.context.storage, _author(visit, form), take)
+    return visit.committed(Receipt(id=recording_id))
 
 
 @router.post("/api/skips", status_code=204)
