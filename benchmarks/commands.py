@@ -22,6 +22,8 @@ class Step(NamedTuple):
 
     arguments: list[object]
     reads_all: bool = False
+    # Where it runs, if not in the campaign.
+    data_dir: Path | None = None
 
 
 def steps(context: Context, folder: Path) -> Iterator[tuple[str, Step]]:
@@ -49,12 +51,14 @@ def steps(context: Context, folder: Path) -> Iterator[tuple[str, Step]]:
     yield "stats --accepted", Step(["stats", "--json", "--accepted"], True)
     yield "stats --release", Step(["stats", "--json", *release], True)
 
-    for name in formats.FORMATS:
+    # The second holds the most in memory. The other formats add only an index to the first.
+    for name in (formats.DEFAULT, "huggingface"):
         export = ["release", "export", "1.0", folder / name, "--format", name]
         yield f"release export --format {name}", Step(export, True)
     yield "release verify", Step(["release", "verify", folder / formats.DEFAULT], True)
     yield "doctor", Step(["doctor"], True)
     yield "backup", Step(["backup", folder / "backup.tar"], True)
+    yield "restore", Step(["restore", folder / "backup.tar", "--no-removals"], True, folder / "restored")
 
 
 def last_steps(context: Context, folder: Path) -> Iterator[tuple[str, Step]]:

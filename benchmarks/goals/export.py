@@ -35,14 +35,14 @@ def run(scale: float = 1) -> list[Result]:
         with context.transaction() as session:
             keys = session.scalars(select(ReleaseItem.audio_key)).all()
         folder, peaks = context.settings.data_dir / "export", []
-        with context.storage.on_disk(keys) as sources:
-            contenders = [
-                lambda: peaks.append(_export(karawan, folder, "karawan")),
-                partial(_copy_and_hash, sources, folder, threads=1),
-                partial(_copy_and_hash, sources, folder, threads=4),
-            ]
-            rounds = [[_seconds(contender, folder) for contender in contenders] for _ in range(3)]
-            gigabytes = sum(source.stat().st_size for source in sources) / 1e9
+        sources = [context.storage.root / key for key in keys]
+        contenders = [
+            lambda: peaks.append(_export(karawan, folder, "karawan")),
+            partial(_copy_and_hash, sources, folder, threads=1),
+            partial(_copy_and_hash, sources, folder, threads=4),
+        ]
+        rounds = [[_seconds(contender, folder) for contender in contenders] for _ in range(3)]
+        gigabytes = sum(source.stat().st_size for source in sources) / 1e9
         peak = max(*peaks, _export(karawan, folder, "huggingface"))
     ours, *floors = map(statistics.median, zip(*rounds, strict=True))
     name = f"Export {len(keys):,} recordings, {gigabytes:.1f} GB"

@@ -1,8 +1,8 @@
 """Commands, jobs, pages and API calls at ten times the paper's scale, beside themselves at that scale.
 
 Both campaigns go through the same life: imports, a release, two uploaded evaluations, statistics,
-exports, a backup, a withdrawal and a second release. Each recording has a file of its own, of a few
-samples, so that the work for each recording shows and the disk's speed does not.
+exports, a backup and its restore, a withdrawal and a second release. Each recording has a file of its
+own, of a few samples, so that the work for each recording shows and the disk's bandwidth does not.
 
 A command is run once, with the database already up, and its time includes start-up and its jobs. One
 that must read the whole campaign is compared for each recording. A request is the median of 15 answers
@@ -17,9 +17,9 @@ from pathlib import Path
 from httpx2 import HTTPStatusError
 
 from benchmarks import commands, filling, pages
-from benchmarks.harness import Result, cost_of, median_seconds, scratch_campaign
+from benchmarks.harness import Cost, Result, cost_of, median_seconds, scratch_campaign
 from karawan.core.context import Context
-from tests.support.processes import Command, Server
+from tests.support.processes import Command, Server, environment
 
 GOAL = 1 / 1.5
 SCALES = (1, 10)
@@ -41,14 +41,17 @@ def _commands(
     campaigns: Campaigns, steps: Callable[[Context, Path], Iterator[tuple[str, commands.Step]]]
 ) -> Iterator[Result]:
     for pair in zip(*(steps(context, context.settings.data_dir) for context, _ in campaigns), strict=True):
-        small, large = (
-            cost_of(karawan, *step.arguments)
-            for (_context, karawan), (_name, step) in zip(campaigns, pair, strict=True)
-        )
+        small, large = (_cost(karawan, step) for (_, karawan), (_, step) in zip(campaigns, pair, strict=True))
         name, step = pair[0]
         ratio = small.seconds / large.seconds * (SCALES[1] / SCALES[0] if step.reads_all else 1)
         label = f"Growth of `{name}`" + ", for each recording" * step.reads_all
         yield Result(label, GOAL, ratio, str(large), f"itself, {small}")
+
+
+def _cost(karawan: Command, step: commands.Step) -> Cost:
+    return cost_of(
+        Command(environment(data_dir=step.data_dir)) if step.data_dir else karawan, *step.arguments
+    )
 
 
 def _requests(campaigns: Campaigns) -> Iterator[Result]:

@@ -1,7 +1,7 @@
 """Storage in an S3-compatible bucket. Its endpoint and keys come from the usual `AWS_*` variables."""
 
 import tempfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from datetime import timedelta
 from pathlib import Path
@@ -10,6 +10,7 @@ from typing import BinaryIO
 from obstore.exceptions import BaseError
 from obstore.store import S3Store
 
+from karawan.core import threads
 from karawan.core.storage import CHUNK_BYTES
 
 
@@ -24,6 +25,10 @@ class BucketStorage:
     def put(self, key: str, content: bytes | BinaryIO) -> None:
         with _as_os_errors():
             self._store.put(key, content)
+
+    def put_all(self, files: Iterable[tuple[str, bytes]]) -> None:
+        for _ in threads.mapped(lambda file: self.put(*file), files):
+            pass
 
     def get(self, key: str) -> bytes:
         with _as_os_errors():
@@ -40,12 +45,11 @@ class BucketStorage:
                 yield bytes(self._store.get_range(key, start=offset, end=min(end, offset + 8 * CHUNK_BYTES)))
 
     @contextmanager
-    def on_disk(self, keys: Sequence[str]) -> Iterator[list[Path]]:
-        with tempfile.TemporaryDirectory(prefix="karawan-") as folder:
-            paths = [Path(folder, f"{number}{Path(key).suffix}") for number, key in enumerate(keys)]
-            for key, path in zip(keys, paths, strict=True):
-                path.write_bytes(self.get(key))
-            yield paths
+    def on_disk(self, key: str) -> Iterator[Path]:
+        with tempfile.NamedTemporaryFile(prefix="karawan-") as file:
+            file.writelines(self.chunks(key, 0, self.size(key)))
+            file.flush()
+            yield Path(file.name)
 
     def keys_under(self, prefix: str) -> Iterator[str]:
         with _as_os_errors():

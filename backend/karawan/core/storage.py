@@ -3,7 +3,7 @@
 import os
 import shutil
 import tempfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
@@ -20,14 +20,17 @@ class Storage(Protocol):
     def put(self, key: str, content: bytes | BinaryIO) -> None:
         """Store `content`. On return it survives a power cut, and no reader ever sees part of it."""
 
+    def put_all(self, files: Iterable[tuple[str, bytes]]) -> None:
+        """Store many files, under keys that nobody reads yet. On return they all survive a power cut."""
+
     def get(self, key: str) -> bytes: ...
 
     def size(self, key: str) -> int: ...
 
     def chunks(self, key: str, start: int, end: int) -> Iterator[bytes]: ...
 
-    def on_disk(self, keys: Sequence[str]) -> AbstractContextManager[list[Path]]:
-        """Give paths from which these keys can be read until the block ends."""
+    def on_disk(self, key: str) -> AbstractContextManager[Path]:
+        """Give a path from which a key can be read until the block ends."""
 
     def keys_under(self, prefix: str) -> Iterator[str]: ...
 
@@ -66,6 +69,14 @@ class FolderStorage:
             raise
         _sync_folder(path.parent)
 
+    def put_all(self, files: Iterable[tuple[str, bytes]]) -> None:
+        for key, content in files:
+            path = self.root / key
+            _make_folder(path.parent)
+            path.touch(mode=0o600)
+            path.write_bytes(content)
+        os.sync()
+
     def get(self, key: str) -> bytes:
         return (self.root / key).read_bytes()
 
@@ -78,8 +89,8 @@ class FolderStorage:
             for offset in range(start, end, CHUNK_BYTES):
                 yield file.read(min(CHUNK_BYTES, end - offset))
 
-    def on_disk(self, keys: Sequence[str]) -> AbstractContextManager[list[Path]]:
-        return nullcontext([self.root / key for key in keys])
+    def on_disk(self, key: str) -> AbstractContextManager[Path]:
+        return nullcontext(self.root / key)
 
     def keys_under(self, prefix: str) -> Iterator[str]:
         for folder, _folders, names in os.walk(self.root / prefix):

@@ -24,6 +24,7 @@ from karawan.evaluation.segments import Segment
 # Packed or unpacked. It is 40 hours of 16 kHz WAV.
 MAX_BYTES = 5_000_000_000
 NOT_A_ZIP = N_("This is not a ZIP file, or it is damaged or has a password.")
+FOLDER = "test-set-uploads/"
 _JOB = "evaluation.unpack"
 
 
@@ -32,10 +33,10 @@ def receive(session: Session, storage: Storage, by: User, name: str, file: Binar
     outside.check_name(session, name)
     with _opened(file) as bundle:
         _manifest(bundle)
-    key = f"test-set-uploads/{uuid.uuid4().hex}.zip"
+    key = f"{FOLDER}{uuid.uuid4().hex}.zip"
     file.seek(0)
     storage.put(key, file)
-    jobs.enqueue(session, _JOB, name=name, key=key, normalizer=normalizer)
+    jobs.add(session, _JOB, name=name, key=key, normalizer=normalizer)
     audit.record(session, by, N_("Uploaded a test set"), test_set=name)
 
 
@@ -49,7 +50,7 @@ def unfinished(session: Session) -> list[Job]:
 def unpacked(storage: Storage, key: str) -> Iterator[list[Segment]]:
     with tempfile.TemporaryDirectory() as temporary:
         folder = Path(temporary).resolve()
-        with storage.on_disk([key]) as (path,), _opened(path) as bundle:
+        with storage.on_disk(key) as path, _opened(path) as bundle:
             bundle.extractall(folder)
             manifest = Path(bundle.extract(_manifest(bundle), folder))
         listed = segments.read(manifest)

@@ -4,10 +4,11 @@ Tables travel as COPY text and not as a `pg_dump`, so that a backup from the emb
 loads into any server from 15 on.
 """
 
+import io
 import os
 import tempfile
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 from typing import BinaryIO, cast
 
@@ -16,10 +17,12 @@ from sqlalchemy import MetaData, Table, delete, func, select
 from sqlalchemy.orm import Session
 
 from karawan.accounts.models import Speaker, User
+from karawan.core import threads
 from karawan.core.context import Context
 from karawan.core.database import cursor_of
 from karawan.core.storage import CHUNK_BYTES, Storage
 from karawan.errors import Conflict
+from karawan.evaluation import bundles
 from karawan.operations import archive, inventory, readiness
 from karawan.privacy import removals
 from karawan.prompts.models import Prompt
@@ -30,8 +33,9 @@ Progress = Callable[[int, int], None]
 
 # Present in the storage from the first restored file until the rows are committed.
 _UNFINISHED = "restore-unfinished"
-# Researchers' ZIP files repeat the audio, and are packed again when they are next asked for.
-_ARCHIVES = "archives/"
+# Researchers' ZIP files repeat the audio, and are packed again when they are next asked for. A test
+# set's ZIP file is here only until its job has unpacked it.
+_LEFT_OUT = ("archives/", bundles.FOLDER)
 
 
 def back_up(context: Context, path: Path, progress: Progress) -> set[str]:
@@ -71,16 +75,20 @@ def _write(context: Context, file: BinaryIO, progress: Progress) -> set[str]:
                     writer.add(f"tables/{table.name}.tsv", rows)
             expected = inventory.expected_audio(session)
             # Listed after the snapshot was taken, and a file is always written before its row.
-            keys = [key for key in _stored_keys(context.storage) if not key.startswith(_ARCHIVES)]
-            for done, key in enumerate(keys, 1):
-                with (
-                    suppress(FileNotFoundError),
-                    context.storage.on_disk([key]) as (stored,),
-                    stored.open("rb") as content,
-                ):
-                    writer.add(f"files/{key}", content)
+            keys = [key for key in _stored_keys(context.storage) if not key.startswith(_LEFT_OUT)]
+            contents = threads.mapped(partial(_read, context.storage), keys)
+            for done, (key, content) in enumerate(zip(keys, contents, strict=True), 1):
+                if content is not None:
+                    writer.add(f"files/{key}", io.BytesIO(content))
                 progress(done, len(keys))
             return {key for key in expected if f"files/{key}" not in writer.checksums}
+
+
+def _read(storage: Storage, key: str) -> bytes | None:
+    try:
+        return storage.get(key)
+    except FileNotFoundError:
+        return None
 
 
 def restore(context: Context, path: Path, progress: Progress, removal_list: Path | None) -> None:
@@ -99,11 +107,15 @@ def restore(context: Context, path: Path, progress: Progress, removal_list: Path
             if removal_list:
                 removals.apply(session, removal_list)
             storage.put(_UNFINISHED, b"")
-            keys = reader.names_under("files")
-            for done, key in enumerate(keys, 1):
-                storage.put(key, reader.open(f"files/{key}"))
-                progress(done, len(keys))
+            storage.put_all(_files_in(reader, progress))
     storage.delete(_UNFINISHED)
+
+
+def _files_in(reader: archive.Reader, progress: Progress) -> Iterator[tuple[str, bytes]]:
+    keys = reader.names_under("files")
+    for done, key in enumerate(keys, 1):
+        yield key, reader.open(f"files/{key}").read()
+        progress(done, len(keys))
 
 
 def _require_empty(session: Session, storage: Storage) -> None:
