@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from sqlalchemy import delete, func, select
+from sqlalchemy import delete, exists, func, select
 from sqlalchemy.orm import Session
 
 from karawan.evaluation.models import Evaluation, Hypothesis, Score, SpeakerScore, WorstClip
@@ -20,7 +20,11 @@ def forget(session: Session, audio_sha256s: Collection[str]) -> None:
     session.execute(select(func.pg_advisory_xact_lock(_LOCK)))
     for table in (Hypothesis, WorstClip):
         session.execute(delete(table).where(is_among(table.audio_sha256, audio_sha256s)))
-    session.execute(delete(SpeakerScore).where(SpeakerScore.audio_sha256s.overlap(list(audio_sha256s))))
+    # `&&` would compare every checksum with every other.
+    counted = func.unnest(SpeakerScore.audio_sha256s).column_valued()
+    session.execute(
+        delete(SpeakerScore).where(exists(select(counted).where(is_among(counted, audio_sha256s))))
+    )
 
 
 def forget_demographics(session: Session, release_id: int) -> None:

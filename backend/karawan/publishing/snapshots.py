@@ -1,6 +1,6 @@
 """All that an export needs from the database, read at one moment so that it is of one revision."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, cast
 
@@ -89,7 +89,7 @@ def _seal(session: Session, release: Release) -> Seal:
 
 def _rows(
     session: Session, release: Release, country: str | None, audio_folder: str
-) -> Sequence[Row[*tuple[Any, ...]]]:
+) -> Iterable[Row[*tuple[Any, ...]]]:
     """Return the fields of each `Line` in their order, followed by the other fields of its `Item`."""
     recording_id = ReleaseItem.recording_id.cast(Text)
     derived: dict[str, Any] = {
@@ -106,11 +106,8 @@ def _rows(
     query = query.where(ReleaseItem.release_id == release.id)
     if country:
         query = query.where(ReleaseItem.country == country)
-    return (
-        session.connection()
-        .execute(query.order_by(ReleaseItem.subset, ReleaseItem.split, ReleaseItem.recording_id))
-        .all()
-    )
+    query = query.order_by(ReleaseItem.subset, ReleaseItem.split, ReleaseItem.recording_id)
+    return session.connection().execute(query.execution_options(yield_per=5000))
 
 
 def _item(row: Row[*tuple[Any, ...]]) -> Item:

@@ -3,6 +3,7 @@
 import uuid
 from collections.abc import Sequence
 from contextlib import suppress
+from typing import Any
 
 from sqlalchemy import delete, literal, select
 from sqlalchemy.dialects.postgresql import insert
@@ -31,10 +32,14 @@ def check_ahead(run: Run, release_id: int) -> None:
     with context.transaction() as session:
         checked = _checked(session, release_id)
         rows = [row for row in session.execute(judged) if (row.id, row.audio_sha256) not in checked]
+
+    def is_intact(row: Any) -> bool:
+        return files.is_intact(context.storage, row.audio_key, row.audio_sha256)
+
     for start in range(0, len(rows), _FILES_PER_STEP):
         run.report(len(checked) + start, len(checked) + len(rows))
         step = rows[start : start + _FILES_PER_STEP]
-        found = threads.mapped(lambda row: files.is_intact(context.storage, *row[1:]), step)
+        found = threads.mapped(is_intact, step)
         sound = [row.id for row, is_sound in zip(step, found, strict=True) if is_sound]
         with context.transaction() as session:
             _note(session, release_id, sound)

@@ -1,6 +1,7 @@
 """A release in figures. They name no speaker and no recording."""
 
 import uuid
+from collections import defaultdict
 from collections.abc import Collection, Sequence
 from typing import Any
 
@@ -10,6 +11,12 @@ from sqlalchemy.orm import Session
 
 from karawan.audio import RATE
 from karawan.releases.models import Exclusion, Release, ReleaseItem, Split, Subset
+
+# One pass adds the items up by all of these, and each of the summary's groupings is a sum of those parts.
+_GROUPED_BY = (
+    *("speaker_id", "country", "subset", "split"),
+    *("source", "licence", "consent_version", "text_source", "text_licence"),
+)
 
 
 class Amount(BaseModel):
@@ -80,39 +87,44 @@ def of(release: Release) -> Summary:
 def measure(
     session: Session, release: Release, hidden_dialects: Collection[str], mended: Sequence[Mended]
 ) -> Summary:
-    def amounts(*groups: Any) -> Sequence[Row[*tuple[Any, ...]]]:
-        query = select(
-            *groups,
-            func.count().label("recordings"),
-            func.count(ReleaseItem.speaker_id.distinct()).label("speakers"),
-            (func.coalesce(func.sum(ReleaseItem.sample_count), 0) / RATE).label("seconds"),
-            func.count().filter(ReleaseItem.text_overlap).label("overlapping"),
-        )
-        return session.execute(
-            query.where(ReleaseItem.release_id == release.id).group_by(*groups).order_by(*groups)
-        ).all()
+    keys = [getattr(ReleaseItem, name) for name in _GROUPED_BY]
+    sums = (func.count(), func.sum(ReleaseItem.sample_count), func.count().filter(ReleaseItem.text_overlap))
+    query = select(*keys, *sums).where(ReleaseItem.release_id == release.id)
+    parts = session.execute(query.group_by(*keys)).all()
 
-    cells = amounts(ReleaseItem.country, ReleaseItem.subset, ReleaseItem.split)
-    origins = amounts(ReleaseItem.source, ReleaseItem.licence, ReleaseItem.consent_version)
-    texts = amounts(ReleaseItem.text_source, ReleaseItem.text_licence)
+    def amounts(*names: str) -> dict[tuple[Any, ...], Amount]:
+        groups = defaultdict(list)
+        for part in parts:
+            groups[tuple(getattr(part, name) for name in names)].append(part)
+        return {key: _amount(groups[key]) for key in sorted(groups, key=lambda key: list(map(str, key)))}
+
     reasons = select(Exclusion.reason, func.count()).where(Exclusion.release_id == release.id)
     return Summary(
         train_share=release.train_share,
-        total=Amount(**amounts()[0]._asdict()),
-        countries={row.country: Amount(**row._asdict()) for row in amounts(ReleaseItem.country)},
-        cells=[Cell(**row._asdict()) for row in cells],
+        total=_amount(parts),
+        countries={country: amount for (country,), amount in amounts("country").items()},
+        cells=[
+            Cell(country=country, subset=subset, split=split, **dict(amount))
+            for (country, subset, split), amount in amounts("country", "subset", "split").items()
+        ],
         exclusions=dict(session.execute(reasons.group_by(Exclusion.reason)).all()),
         hidden_dialects=sorted(hidden_dialects),
-        consent_versions=sorted({row.consent_version for row in origins if row.consent_version}),
+        consent_versions=sorted({part.consent_version for part in parts if part.consent_version}),
         sources=[
-            Source(name=row[0], licence=row[1], is_text=rows is texts, recordings=row.recordings)
-            for rows in (origins, texts)
-            for row in rows
-            if row[0] is not None
+            Source(name=name, licence=licence, is_text=bool(prefix), recordings=amount.recordings)
+            for prefix in ("", "text_")
+            for (name, licence), amount in amounts(f"{prefix}source", f"{prefix}licence").items()
+            if name is not None
         ],
         mended=list(mended),
         changes=_changes(session, release),
     )
+
+
+def _amount(parts: Sequence[Row[*tuple[Any, ...]]]) -> Amount:
+    recordings, samples, overlapping = (sum(part[column] for part in parts) for column in (-3, -2, -1))
+    speakers = len({part.speaker_id for part in parts})
+    return Amount(recordings=recordings, speakers=speakers, seconds=samples / RATE, overlapping=overlapping)
 
 
 def _changes(session: Session, release: Release) -> Changes | None:
