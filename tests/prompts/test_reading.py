@@ -288,3 +288,8 @@ def test_any_content_is_read_or_refused_in_words(content, name):
     except UserError:
         return
     assert len(screening.screen(found, "dialect")) == len(found.lines) > 0
+
+
+@pytest.mark.parametrize(("sender", "said"), [("هدى", "هدا الشي حلو كتير"), ("لؤي", "جيب لي معك خبز")])
+def test_an_everyday_word_that_resembles_a_name_stays(sender, said):
+    assert prompts(f"{STAMPS['ios']}{sender}: {said}", "a.txt") == [said]

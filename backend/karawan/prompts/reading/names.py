@@ -16,7 +16,7 @@ _TANWEEN_ALEF = re.compile("\u064bا$|ا\u064b$")
 # Parts of names that are everyday words on their own.
 _COMMON = {"ابو", "ام", "بن", "ابن", "بنت", "عبد", "اله", "ال", "الدين", "من", "في", "مع", "يا"}
 # Everyday words that are also a spelling of a name: of علي, هناء, منى, حسن and so on.
-_LOOK_ALIKE = re.compile("[وف]?(?:على|هنا|من[اهي]|حسنا|[اأإ]ل[اى]|ولا|لما|بها|برا|سن[ةه])")
+_LOOK_ALIKE = re.compile("[وف]?(?:على|هنا|هدا|من[اهي]|حسنا|[اأإ]ل[اى]|ولا|لما|بها|برا|سن[ةه])")
 _PREFIXES = ("و", "ل", "ب", "ف", "ول", "وب")
 
 
@@ -72,7 +72,9 @@ def _readings(word: str) -> set[str]:
 
 def _spellings(word: str) -> set[str]:
     """A hamza may sit on any letter or none (رؤوف, رئوف, رءوف), and a last ة or ى be written ا."""
-    return set(map(_folded, {word, re.sub("[ؤئ]", "", word), re.sub("[ةى]$", "ا", word)}))
+    others = map(_folded, [re.sub("[ؤئ]", "", word), re.sub("[ةى]$", "ا", word)])
+    # With two letters left, it is more often an everyday word.
+    return {_folded(word), *(each for each in others if len(each) > 2)}
 
 
 def _folded(word: str) -> str:
