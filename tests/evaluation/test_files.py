@@ -1,12 +1,20 @@
 """The commands that need no database, and outside test sets."""
 
+import io
 import json
 import shutil
 import signal
+import zipfile
 from pathlib import Path
+from unittest.mock import Mock
 
 import pytest
+from sqlalchemy import select
 
+from karawan.core.jobs import Run
+from karawan.core.models import Job
+from karawan.evaluation.jobs import unpack
+from tests.support.factory import wav
 from tests.support.processes import Command, environment, eventually
 from tests.support.speech import Babble, jsonl, tiny_models
 
@@ -177,3 +185,24 @@ def test_a_set_of_segments_comes_through_the_page_and_takes_its_own_manifest_bac
     )
     run_jobs()
     assert admin.get("/test-sets/leaderboard.json").json()[0]["wer"] == 50
+
+
+def test_an_unpacking_that_is_tried_again_leaves_one_copy(client, make, context, session, monkeypatch):
+    file = io.BytesIO()
+    with zipfile.ZipFile(file, "w") as bundle:
+        bundle.writestr("m.jsonl", json.dumps({"audio_filepath": "صوت.wav", "text": "صباح الخير"}))
+        bundle.writestr("NAMEOF.wav", wav(0.3))
+    # As macOS writes a name: in UTF-8, without the flag that says so.
+    content = file.getvalue().replace(b"NAMEOF", "صوت".encode())
+    client(make.user("admin")).post("/test-sets", data={"name": "mine"}, files={"file": ("a.zip", content)})
+    job = session.scalars(select(Job)).one()
+    run, key = Run(context, job.id), job.arguments["key"]
+
+    with monkeypatch.context() as patch, pytest.raises(OSError, match="full"):  # noqa: PT012
+        patch.setattr(Run, "report", Mock(side_effect=OSError("The disk is full")))
+        unpack(run, **job.arguments)
+    assert list(context.storage.keys_under("")) == [key]
+    for _ in range(2):
+        context.storage.put(key, content)
+        unpack(run, **job.arguments)
+    assert len(list(context.storage.keys_under(""))) == 1

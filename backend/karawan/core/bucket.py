@@ -27,7 +27,7 @@ class BucketStorage:
             self._store.put(key, content)
 
     def put_all(self, files: Iterable[tuple[str, bytes]]) -> None:
-        for _ in threads.mapped(lambda file: self.put(*file), files):
+        for _ in threads.mapped(lambda file: self.put(*file), files, batch=1):
             pass
 
     def get(self, key: str) -> bytes:

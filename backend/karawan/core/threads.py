@@ -9,19 +9,19 @@ from typing import TypeVar
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
-_THREADS, _BATCH = 4, 16
+_THREADS = 4
 
 
-def mapped(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
+def mapped(work: Callable[[Item], Result], items: Iterable[Item], batch: int = 16) -> Iterator[Result]:
     """Yield the results in order.
 
     `Executor.map` would queue every item at once, each at about the cost of reading it. This hands them
-    over in batches, and works only a little ahead, so that memory stays bounded.
+    over in batches, and works only five batches ahead, so that memory stays bounded.
     """
     rest = iter(items)
-    batches = iter(lambda: list(islice(rest, _BATCH)), [])
+    batches = iter(lambda: list(islice(rest, batch)), [])
     with ThreadPoolExecutor(_THREADS) as pool:
-        futures = (pool.submit(list, map(work, batch)) for batch in batches)
+        futures = (pool.submit(list, map(work, each)) for each in batches)
         ahead = deque(islice(futures, _THREADS))
         while ahead:
             ahead.extend(islice(futures, 1))

@@ -64,10 +64,12 @@ def unpacked(storage: Storage, key: str) -> Iterator[list[Segment]]:
 @contextmanager
 def _opened(file: BinaryIO | Path) -> Iterator[zipfile.ZipFile]:
     try:
-        with zipfile.ZipFile(file) as bundle:
+        with zipfile.ZipFile(file, metadata_encoding="utf-8") as bundle:
             if sum(entry.file_size for entry in bundle.infolist()) > MAX_BYTES:
                 raise TooLarge("The file is over %(limit)s MB.", limit=MAX_BYTES // 10**6)
             yield bundle
+    except UnicodeDecodeError:
+        raise Invalid("The names in the ZIP file are not UTF-8. Give its files Latin names.") from None
     # A password, or an unknown compression, raises RuntimeError.
     except (zipfile.BadZipFile, zlib.error, RuntimeError):
         raise Invalid(NOT_A_ZIP) from None

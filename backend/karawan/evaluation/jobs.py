@@ -4,6 +4,8 @@ import logging
 import math
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
+from pathlib import PurePosixPath
 
 from karawan.core import jobs
 from karawan.core.models import Queue
@@ -104,7 +106,8 @@ def unpack(run: jobs.Run, name: str, key: str, normalizer: str) -> None:
     """Register an uploaded test set. Its ZIP file is kept only while another attempt could succeed."""
     try:
         with bundles.unpacked(run.context.storage, key) as listed:
-            outside.register(run.context, name, listed, normalizer, lambda n: run.report(n, len(listed)))
+            report = partial(run.report, total=len(listed))
+            outside.register(run.context, name, listed, normalizer, report, PurePosixPath(key).stem)
     except UserError:
         run.context.storage.delete(key)
         raise

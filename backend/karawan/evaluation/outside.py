@@ -33,13 +33,23 @@ _PROBLEMS_SHOWN = 10
 
 
 def register(
-    context: Context, name: str, segments: Sequence[Segment], normalizer: str, report: Callable[[int], None]
+    context: Context,
+    name: str,
+    segments: Sequence[Segment],
+    normalizer: str,
+    report: Callable[[int], None],
+    upload_id: str = "",
 ) -> OutsideSet:
-    """Add a set whole or not at all, since scores on part of one could not be compared with anyone's."""
+    """Add a set whole or not at all, since scores on part of one could not be compared with anyone's.
+
+    Attempts with the same `upload_id` share a folder, so one that was killed leaves nothing behind.
+    """
+    folder = f"test-sets/{upload_id or uuid.uuid4().hex}"
     with context.transaction() as session:
+        if registered := _in_folder(session, folder):
+            return registered
         check_name(session, name)
     rows = _rows(segments)
-    folder = f"test-sets/{uuid.uuid4().hex}"
     try:
         audio = _copy(context.storage, folder, segments, report)
         speakers = {row["speaker"] for row in rows}
@@ -60,8 +70,11 @@ def register(
             clips = [row | each for row, each in zip(rows, audio, strict=True)]
             session.execute(insert(OutsideClip).values(set_id=outside_set.id), clips)
             audit.record(session, None, N_("Added a test set"), test_set=name)
-    except (UserError, KeyboardInterrupt):
-        context.storage.delete_under(folder)
+    except BaseException:
+        # A commit whose answer was lost may have taken effect.
+        with context.transaction() as session:
+            if not _in_folder(session, folder):
+                context.storage.delete_under(folder)
         raise
     return outside_set
 
@@ -89,6 +102,10 @@ def check_name(session: Session, name: str) -> None:
         raise Invalid("A test set's name is up to 40 Latin letters, digits, dots and hyphens.")
     if session.scalar(select(exists().where(func.lower(OutsideSet.name) == name.lower()))):
         raise Conflict("There is already a test set %(name)s.", name=name)
+
+
+def _in_folder(session: Session, folder: str) -> OutsideSet | None:
+    return session.scalar(select(OutsideSet).filter_by(folder=folder))
 
 
 def _rows(segments: Sequence[Segment]) -> list[dict[str, Any]]:

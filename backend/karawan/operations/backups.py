@@ -76,7 +76,7 @@ def _write(context: Context, file: BinaryIO, progress: Progress) -> set[str]:
             expected = inventory.expected_audio(session)
             # Listed after the snapshot was taken, and a file is always written before its row.
             keys = [key for key in _stored_keys(context.storage) if not key.startswith(_LEFT_OUT)]
-            contents = threads.mapped(partial(_read, context.storage), keys)
+            contents = threads.mapped(partial(_read, context.storage), keys, batch=1)
             for done, (key, content) in enumerate(zip(keys, contents, strict=True), 1):
                 if content is not None:
                     writer.add(f"files/{key}", io.BytesIO(content))

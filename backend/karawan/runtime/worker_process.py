@@ -69,3 +69,5 @@ def main() -> None:
 if __name__ == "__main__":
     os.nice(10)
     main()
+    # An ordinary exit would wait for the thread pool of a job under way, which the next worker resumes.
+    os._exit(0)
