@@ -24,9 +24,11 @@ def recognizer(
 
 def stored(session: Session, recognizer_id: int, target: Target) -> dict[str, Any]:
     """Return the rows that a recognizer has for the target's audio, by checksum."""
+    # Fetched, not joined: the planner expects no rows of a new recognizer, and would loop over both tables.
+    checksums = session.scalars(target.checksums()).all()
     rows = session.execute(
         select(Hypothesis.audio_sha256, Hypothesis.text, Hypothesis.looped, Hypothesis.device).where(
-            Hypothesis.recognizer_id == recognizer_id, Hypothesis.audio_sha256.in_(target.checksums())
+            Hypothesis.recognizer_id == recognizer_id, is_among(Hypothesis.audio_sha256, checksums)
         )
     )
     return {row.audio_sha256: row for row in rows}
