@@ -4,6 +4,7 @@ import argparse
 import importlib
 import json
 import pkgutil
+import sys
 from dataclasses import asdict
 
 from benchmarks import goals
@@ -21,14 +22,7 @@ def main() -> None:
     for name in arguments.names or names:
         for result in importlib.import_module(f"benchmarks.goals.{name}").run():
             results.append(asdict(result))
-            if arguments.json:
-                continue
-            if result.skipped:
-                print(f"{result.name}: skipped, {result.skipped}", flush=True)
-                continue
-            outcome = "met" if result.ratio >= result.goal else "MISSED"
-            figures = f"ours {result.ours}; peer {result.peer}; ratio {result.ratio:.2f}"
-            print(f"{result.name}: {figures}; goal {result.goal:.2f} {outcome}", flush=True)
+            print(result, file=sys.stderr if arguments.json else sys.stdout, flush=True)
     if arguments.json:
         print(json.dumps(results, indent=1))
 

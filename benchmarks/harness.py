@@ -39,6 +39,13 @@ class Result:
     peer: str = ""
     skipped: str | None = None
 
+    def __str__(self) -> str:
+        if self.skipped:
+            return f"{self.name}: skipped, {self.skipped}"
+        figures = f"ours {self.ours}; peer {self.peer}; ratio {self.ratio:.2f}"
+        outcome = "met" if self.ratio >= self.goal else "MISSED"
+        return f"{self.name}: {figures}; goal {self.goal:.2f} {outcome}"
+
 
 class Cost(NamedTuple):
     seconds: float
