@@ -1,20 +1,25 @@
 """Taking a filled campaign through its commands, each of which waits for the jobs that it causes."""
 
 import json
+import os
 import random
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from itertools import islice
 from pathlib import Path
+from types import MappingProxyType
 from typing import NamedTuple
 
-from sqlalchemy import select
+from sqlalchemy import func, select
 
 from benchmarks import filling
 from karawan.core.context import Context
+from karawan.prompts.models import Batch
 from karawan.publishing import formats
 from karawan.releases.models import ReleaseItem, Split
 from karawan.verification.models import SpeakerTotals
+from tests.stats.test_command import MODEL, use_model
 from tests.support.factory import write_corpus
+from tests.tagging.loopback import Loopback
 
 
 class Step(NamedTuple):
@@ -22,8 +27,8 @@ class Step(NamedTuple):
 
     arguments: list[object]
     reads_all: bool = False
-    # Where it runs, if not in the campaign.
-    data_dir: Path | None = None
+    # In place of the campaign's own.
+    settings: Mapping[str, object] = MappingProxyType({})
 
 
 def steps(context: Context, folder: Path) -> Iterator[tuple[str, Step]]:
@@ -33,8 +38,24 @@ def steps(context: Context, folder: Path) -> Iterator[tuple[str, Step]]:
     prompts.write_text("\n".join(islice(filling.sentences(rng), 1000)))
     corpus = [write_corpus(folder / "corpus", "abcd" * 25), "--dialect", "EG", "--licence", "CC0-1.0"]
     yield "users create", Step(["users", "create", "someone", "--role", "admin", "--token"])
+    yield "users link", Step(["users", "link", "someone"])
+    yield "prompts clean, 1,000 lines", Step(["prompts", "clean", prompts])
     yield "prompts import, 1,000 lines", Step(["prompts", "import", prompts, "--dialect", "YE"])
     yield "prompts batches", Step(["prompts", "batches"])
+    with context.transaction() as session:
+        batch_id = session.scalar(select(func.max(Batch.id)))
+    yield "prompts approve", Step(["prompts", "approve", batch_id])
+    with Loopback() as model:
+        local = {"tagging_base_url": model.url, "tagging_model": "instant"}
+        yield "prompts tag, with an instant model", Step(["prompts", "tag", "--yes"], settings=local)
+        model.shutdown()
+    yield "prompts undo", Step(["prompts", "undo", batch_id])
+    yield "audio check, 100 clips", Step(["audio", "check", *corpus[0].glob("*.wav")])
+    manifest, heard = corpus[0] / "manifest.jsonl", folder / "heard.jsonl"
+    heard.write_text(manifest.read_text().replace('"text"', '"pred_text"'))
+    yield "test-sets add, 100 clips", Step(["test-sets", "add", "outside", manifest])
+    upload = ["evaluation", "upload", heard, "--model", "exact", "--test-set", "outside"]
+    yield "evaluation upload --test-set", Step(upload)
     yield "corpus import, 100 clips", Step(["corpus", "import", *corpus, "--verified"])
     yield "release preview", Step(["release", "preview"], True)
     yield "release create", Step(["release", "create", "1.0", "--no-evaluation"], True)
@@ -50,6 +71,9 @@ def steps(context: Context, folder: Path) -> Iterator[tuple[str, Step]]:
     yield "stats", Step(["stats", "--json"], True)
     yield "stats --accepted", Step(["stats", "--json", "--accepted"], True)
     yield "stats --release", Step(["stats", "--json", *release], True)
+    if "KARAWAN_RUNNER_PYTHON" in os.environ:
+        use_model(context, MODEL)
+        yield "stats --semantic", Step(["stats", "--json", "--semantic", *release], True)
 
     # The second holds the most in memory. The other formats add only an index to the first.
     for name in (formats.DEFAULT, "huggingface"):
@@ -58,7 +82,8 @@ def steps(context: Context, folder: Path) -> Iterator[tuple[str, Step]]:
     yield "release verify", Step(["release", "verify", folder / formats.DEFAULT], True)
     yield "doctor", Step(["doctor"], True)
     yield "backup", Step(["backup", folder / "backup.tar"], True)
-    yield "restore", Step(["restore", folder / "backup.tar", "--no-removals"], True, folder / "restored")
+    elsewhere = {"data_dir": folder / "restored"}
+    yield "restore", Step(["restore", folder / "backup.tar", "--no-removals"], True, elsewhere)
 
 
 def last_steps(context: Context, folder: Path) -> Iterator[tuple[str, Step]]:

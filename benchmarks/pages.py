@@ -6,6 +6,7 @@ Pages are found among the application's routes, so a new one is timed without be
 import itertools
 import random
 import re
+import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 from functools import partial
@@ -25,12 +26,14 @@ from karawan.prompts.models import Batch, Prompt
 from karawan.publishing import access
 from karawan.publishing.models import AccessRequest
 from karawan.recordings.models import Recording, Status, Tally
+from karawan.stats.options import StatsOptions
 from karawan.stats.report import Topic
 from karawan.web.app import create_app
 from tests.support import reviewing, routes, studio
 from tests.support.factory import Factory, wav
 
 Call = Callable[[], object]
+Known = dict[str, list[Any]]
 
 # Pages that a query changes, beyond their plain form.
 _QUERIES = {
@@ -39,19 +42,22 @@ _QUERIES = {
         "/",
         "/prompts/queue?view=approved",
         "/prompts/queue?view=approved&search=بت",
+        "/prompts/queue?view=approved&search=nowhere",
         "/team?order=rejected",
         "/team?search=a",
     ],
-    Role.ADMIN: ["/", "/team", "/team/coverage", "/stats", "/admin/people?search=volunteer-1"],
+    Role.ADMIN: ["/", "/team", "/team/coverage", "/stats", "/admin/people?q=volunteer-1"],
 }
-# These send a whole corpus or a whole voice, which grows by its nature.
-_DOWNLOADS = ("hypotheses.jsonl", "data.zip")
+# It sends a whole test split, which grows by its nature.
+_DOWNLOAD = "hypotheses.jsonl"
+_ARCHIVE = r'/data/[^"]+/archives/[^"]+'
 
 
-def calls(stack: ExitStack, context: Context, url: str) -> dict[str, Call]:
+def calls(stack: ExitStack, context: Context, url: str, known: Known) -> dict[str, Call]:
     """Return each call by name. The volunteer is the largest country's median speaker, and the lead its."""
-    make, known = Factory(context), _known(context)
+    make = Factory(context)
     with context.transaction() as session:
+        StatsOptions.load(session).model_copy(update={"public_page": True}).save(session)
         people = {
             Role.VOLUNTEER: session.get_one(Speaker, known["speaker_id"][0]).user,
             Role.LEAD: users.get(session, "lead-YE"),
@@ -62,10 +68,27 @@ def calls(stack: ExitStack, context: Context, url: str) -> dict[str, Call]:
         headers = {"authorization": f"Bearer {make.token(user)}"}
         clients[role] = stack.enter_context(Client(base_url=url, headers=headers, timeout=300))
     found = {name: partial(_send, clients[role], "GET", path) for name, role, path in _pages(known)}
-    return found | dict(_changes(clients[Role.VOLUNTEER], clients[Role.LEAD], known))
+    archive = re.search(_ARCHIVE, clients[Role.ADMIN].get(f"/data/{known['secret'][0]}").text)[0]
+    found["GET a researcher's ZIP file, 100 kB of it"] = partial(
+        _send, clients[Role.ADMIN], "GET", archive, headers={"range": "bytes=100000-199999"}
+    )
+    return (
+        found
+        | dict(_changes(clients[Role.VOLUNTEER], clients[Role.LEAD], known))
+        | dict(_forms(clients[Role.ADMIN], known))
+    )
 
 
-def _known(context: Context) -> dict[str, list[Any]]:
+def pack(url: str, known: Known) -> None:
+    """Ask for a country's ZIP file as a researcher does, and wait until it is offered."""
+    with Client(base_url=url, timeout=300) as client:
+        home = f"/data/{known['secret'][0]}"
+        _send(client, "POST", home, data={"version": "1.0", "format": "karawan", "country": "YE"})
+        while not re.search(_ARCHIVE, client.get(home).text):
+            time.sleep(0.2)
+
+
+def known_values(context: Context) -> Known:
     """Return the values of each parameter that a path may have."""
     with context.transaction() as session:
         team = select(Speaker.id, Speaker.user_id).join(Tally).where(Speaker.dialect_code.startswith("YE"))
@@ -73,7 +96,7 @@ def _known(context: Context) -> dict[str, list[Any]]:
         speaker_id, user_id = by_zeal[len(by_zeal) // 2]
         own = select(Recording.id).filter_by(speaker_id=speaker_id, status=Status.ACCEPTED)
         prompts = select(Prompt.id).join(Batch).where(Batch.dialect_code == "YE").limit(50)
-        worst = session.scalars(select(WorstClip).limit(1)).one()
+        worst = session.scalars(select(WorstClip).order_by(WorstClip.evaluation_id.desc())).first()
         access.ask(session, "A researcher", "someone@example.org", "A university", "Benchmarks", [])
         return {
             "speaker_id": [speaker_id],
@@ -84,18 +107,19 @@ def _known(context: Context) -> dict[str, list[Any]]:
             "sha256": [worst.audio_sha256],
             "secret": [access.approve(session, None, session.scalars(select(AccessRequest)).one())],
             "version": ["1.0"],
+            "name": ["outside"],
             "extension": ["csv"],
             "topic": [topic.value for topic in Topic if topic is not Topic.OVERVIEW],
             "page": [page.name for page in PAGES],
         }
 
 
-def _pages(known: dict[str, list[Any]]) -> Iterator[tuple[str, Role, str]]:
+def _pages(known: Known) -> Iterator[tuple[str, Role, str]]:
     for method, route, gates in routes.gates(create_app(None)):
         names = re.findall(r"{(\w+)}", route)
         # The one secret that is known is a researcher's.
         is_link = "secret" in names and not route.startswith("/data/")
-        if method != "GET" or is_link or route.endswith(_DOWNLOADS) or not known.keys() >= set(names):
+        if method != "GET" or is_link or route.endswith(_DOWNLOAD) or not known.keys() >= set(names):
             continue
         role = {None: Role.VOLUNTEER, Role.REVIEWER: Role.LEAD}.get(gates[0].role, gates[0].role)
         for values in itertools.product(*(known[name] for name in names)):
@@ -106,7 +130,7 @@ def _pages(known: dict[str, list[Any]]) -> Iterator[tuple[str, Role, str]]:
         yield from ((f"GET {path}, for the {role}", role, path) for path in paths)
 
 
-def _changes(volunteer: Client, lead: Client, known: dict[str, list[Any]]) -> Iterator[tuple[str, Call]]:
+def _changes(volunteer: Client, lead: Client, known: Known) -> Iterator[tuple[str, Call]]:
     offers, seeds = iter(studio.offers(volunteer, limit=200)), itertools.count()
     yield (
         "PUT /api/takes/ID",
@@ -138,6 +162,39 @@ def _changes(volunteer: Client, lead: Client, known: dict[str, list[Any]]) -> It
         (f"{speaker}/dialect", {"data": {"dialect": "YE-taizzi"}}),
     ]:
         yield f"POST {path.replace(speaker, '/team/speakers/ID')}", partial(_send, lead, "POST", path, **body)
+
+
+def _forms(admin: Client, known: Known) -> Iterator[tuple[str, Call]]:
+    names = (f"person-{number}" for number in itertools.count())
+    person = f"/admin/people/{known['user_id'][0]}"
+    invitation = re.search(r"/join/\w+", admin.post("/team/invitations", data={"dialect": "EG"}).text)[0]
+    asking = dict.fromkeys(["name", "affiliation", "purpose", "accepts_terms"], "yes")
+
+    def as_stranger(path: str, data: dict[str, Any]) -> None:
+        _send(admin, "POST", path, data=data, headers={"authorization": ""})
+        admin.cookies.clear()
+
+    yield (
+        "POST /join/SECRET",
+        partial(
+            as_stranger, invitation, {"form_version": 1, "age": "adult", "agree": "yes", "dialect": "EG"}
+        ),
+    )
+    yield "POST /data", partial(as_stranger, "/data", asking | {"email": "someone@example.org"})
+    yield (
+        "POST /admin/people",
+        lambda: _send(admin, "POST", "/admin/people", data={"name": next(names), "role": "admin"}),
+    )
+    for path, data in [
+        (f"{person}/link", {}),
+        (f"{person}/disabled", {"disabled": False}),
+        ("/account/tokens", {"label": "A script"}),
+        ("/admin/settings/review", {"verdicts_needed": 1, "second_review_percent": 10}),
+    ]:
+        yield (
+            f"POST {path.replace(person, '/admin/people/ID')}",
+            partial(_send, admin, "POST", path, data=data),
+        )
 
 
 def _send(client: Client, method: str, path: str, **body: Any) -> Any:
