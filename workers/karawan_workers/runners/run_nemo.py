@@ -1,6 +1,7 @@
 # /// script
 # requires-python = ">=3.11"
-# dependencies = ["kenlm", "nemo-toolkit[asr]>=3,<4", "pyctcdecode", "soundfile", "torch>=2.13"]
+# # NeMo calls torch.jit.script, which torch 2.16 lacks.
+# dependencies = ["kenlm", "nemo-toolkit[asr]>=3,<4", "pyctcdecode", "soundfile", "torch>=2.13,<2.16"]
 #
 # [tool.uv]
 # # pyctcdecode asks for NumPy 1, and works with 2.
